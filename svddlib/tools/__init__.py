@@ -1,0 +1,1 @@
+"""Commands, tables and model files, running and exporting notebooks, and course tools."""
