@@ -65,7 +65,7 @@ def load(name: str) -> tuple[NDArray[np.float64], NDArray[np.str_]]:
     """
     import pandas as pd
 
-    table = pd.read_csv(path(_known(name, TABLES, "data set")), float_precision="round_trip").dropna()
+    table = pd.read_csv(path(_known(name, TABLES, "data set"))).dropna()
     labels = np.array(table.pop("class").tolist())
     return np.array(table, dtype=np.float64, order="C"), labels
 
