@@ -1,0 +1,280 @@
+"""From a file to a data frame whose columns are numbers, times or text."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Collection, Iterable
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+import numpy as np
+import pandas as pd
+from bs4 import UnicodeDammit
+
+from svddlib.tools.tables.layout import Layout, find_layout, is_value, too_many_cells
+from svddlib.tools.tables.numbers import assumed_mark, decimal_marks, evident_mark, is_gap, to_numbers
+from svddlib.tools.tables.times import evident_order, is_time, to_times
+
+MAX_BYTES = 500_000_000
+MAX_CELLS = 100_000_000
+_MARKS = {None: None, "point": ".", "comma": ","}
+_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean|min(imum)?|max(imum)?):?", re.I)
+
+
+def name_key(name: object) -> str:
+    """A column name or a label without its letter case and spacing, for matching."""
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def find_column(names: Iterable[str], wanted: str) -> str | None:
+    """The column called `wanted`, in the same or else in any letter case."""
+    names = list(names)
+    if wanted in names:
+        return wanted
+    return next((name for name in names if name_key(name) == name_key(wanted)), None)
+
+
+def read_table(
+    path: str | PathLike[str] | BinaryIO,
+    *,
+    text: Collection[str] | Literal["all"] = (),
+    decimal: str | None = None,
+    date_order: str | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """Read a CSV, TSV or xlsx file as people save it.
+
+    Parameters
+    ----------
+    path : path or binary file
+    text : the names of columns to leave as text, or "all".
+    decimal : "point" or "comma", for a file whose numbers do not tell.
+    date_order : "dmy" or "mdy", for a file whose dates do not tell.
+    sheet : the sheet of a workbook; by default the one with the most numbers in its first rows.
+
+    Returns
+    -------
+    DataFrame
+        Number columns are numeric, with NaN for gaps and for words such as `Bad`; date columns are
+        datetimes. `attrs["notes"]` lists what was skipped, and `attrs["words"]` counts by column the words
+        that became gaps.
+
+    Examples
+    --------
+    >>> from io import BytesIO
+    >>> read_table(BytesIO(b"Pump 7\\n\\nflow;heat\\n1,5;20\\nBad;21\\n"))
+       flow  heat
+    0   1.5    20
+    1   NaN    21
+    """
+    if decimal not in _MARKS:
+        raise ValueError(f"decimal must be 'point' or 'comma', not {decimal!r}.")
+    if date_order not in (None, "dmy", "mdy"):
+        raise ValueError(f"date_order must be 'dmy' or 'mdy', not {date_order!r}.")
+    name = Path(path if isinstance(path, str | PathLike) else str(getattr(path, "name", "the table"))).name
+    try:
+        content, separator, notes = _text_of(_bytes_of(path), sheet)
+        layout = find_layout(content, separator)
+        sample = (cell for column in layout.columns for cell in column[:50])
+        mark = _MARKS[decimal] or evident_mark(sample)
+        kept = layout.names if text == "all" else [find_column(layout.names, name) for name in text]
+        frame = _cells(content, layout, mark, kept)
+        notes += layout.notes
+        frame = _without_filler(frame, layout, notes)
+        _convert(frame, layout, mark, kept, date_order)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"Cannot read {name}. {error}") from error
+    frame.attrs.update(name=name, notes=notes)
+    return frame
+
+
+def _bytes_of(path: str | PathLike[str] | BinaryIO) -> bytes:
+    if isinstance(path, str | PathLike):
+        file = Path(path).expanduser()
+        _check_size(file.stat().st_size)
+        return file.read_bytes()
+    data = path.read(MAX_BYTES + 1)
+    _check_size(len(data))
+    return data
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(
+            f"It holds more than the limit of {MAX_BYTES // 10**6} MB. Split it, or take a sample."
+        )
+
+
+def _text_of(data: bytes, sheet: str | None) -> tuple[str, str | None, list[str]]:
+    """The file as text with plain line ends, its separator if that is known, and notes."""
+    if not data:
+        raise ValueError("It is empty.")
+    if data.startswith(b"PK\x03\x04"):
+        return _sheet_as_text(data, sheet)
+    content = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    head = content[:2000]
+    if data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")) or 50 * len(re.findall("[\1-\10]", head)) > len(head):
+        raise ValueError(
+            "It is neither text nor an xlsx workbook. Save it as CSV or xlsx, without a password."
+        )
+    content = content.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if not content or content.isspace():
+        raise ValueError("It is empty.")
+    return content, None, []
+
+
+def _sheet_as_text(data: bytes, wanted: str | None) -> tuple[str, str, list[str]]:
+    from openpyxl import load_workbook
+
+    out = io.StringIO()
+    try:
+        _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        for sheet in sheets.values():
+            sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
+
+        def numbers(title: str) -> int:
+            rows = sheets[title].iter_rows(max_row=30, values_only=True)
+            return sum(any(isinstance(cell, int | float) for cell in row) for row in rows)
+
+        title = find_column(sheets, wanted) if wanted else max(sheets, key=lambda t: min(numbers(t), 10))
+        if title is None:
+            raise ValueError(f"It has no sheet {wanted!r}. Its sheets are: {', '.join(sheets)}.")
+        rows = list(sheets[title].iter_rows(values_only=True))
+    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError, EOFError) as error:
+        raise ValueError(
+            "It is a damaged workbook, or some other zip file. Save it as xlsx or CSV."
+        ) from error
+    rows = [row if any(cell is not None for cell in row) else () for row in rows]
+    width = max(map(len, rows), default=0)
+    if not width:
+        raise ValueError("It is empty.")
+    _check_cells(sum(map(bool, rows)), width)
+    padded = ([*row, *[None] * (width - len(row))] if row else [] for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(padded)
+    notes = (
+        [f"Of {len(sheets)} sheets, {title!r} was read (--sheet picks another)."] if len(sheets) > 1 else []
+    )
+    return out.getvalue(), ",", notes
+
+
+def _check_cells(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise ValueError(f"It has {rows:,} rows of {columns:,} cells, and the limit is {MAX_CELLS:,} cells.")
+
+
+def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str | None]) -> pd.DataFrame:
+    """Parse the rows. Columns of plain numbers come out numeric, and all others as text."""
+    _check_cells(content.count("\n"), len(layout.names))
+    # Without a telling cell, the fast parser must not settle 1.234 before the whole column is seen.
+    undecided = mark is None and layout.separator != ","
+    as_text = [
+        name
+        for name, cells in zip(layout.names, layout.columns, strict=True)
+        if name in kept or (cells and (undecided or cells[0].lower() in ("true", "false")))
+    ]
+    body = content.split("\n", layout.first_line)[layout.first_line :]
+    if not body or not body[0].strip():
+        raise ValueError("It has a header but no rows of data.")
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(body[0].encode()),
+            sep=r"\s+" if layout.separator == " " else layout.separator,
+            names=layout.names,
+            decimal=mark if mark and mark != layout.separator else ".",
+            dtype=dict.fromkeys(as_text, object),
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=[""],
+            low_memory=False,
+        )
+    except pd.errors.ParserError as error:
+        if long := re.search(r"in line (\d+), saw", str(error)):
+            raise too_many_cells(int(long[1]) + layout.first_line, len(layout.names)) from error
+        raise ValueError(f"A quotation mark is opened and never closed ({str(error).strip()}).") from error
+    for name in frame.columns:
+        if frame[name].dtype.kind not in "iuf":
+            codes, cells = pd.factorize(frame[name])
+            cleaned = [unicodedata.normalize("NFC", str(cell)).strip() or np.nan for cell in cells.tolist()]
+            frame[name] = pd.Series(np.array([*cleaned, np.nan], dtype=object)[codes], dtype=object)
+    return frame
+
+
+def _without_filler(frame: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.DataFrame:
+    """Drop what is no part of the data: empty rows, repeated headers, totals and nameless empty columns."""
+    empty = frame.isna().all(axis=1)
+    if inner := int(empty[~empty[::-1].cummin()[::-1]].sum()):
+        notes.append(f"Empty rows, skipped: {inner}.")
+    named = [name for name in frame.columns if not re.fullmatch(r"column \d+", name)][:3]
+    repeated = (frame[named] == named).all(axis=1) & bool(named)
+    if repeated.any():
+        notes.append(f"Repeats of the header, skipped: {repeated.sum()}.")
+    frame = frame[~(empty | repeated)]
+    while len(frame) > 1 and _is_footer(frame, layout):
+        notes.append(f"A last row that begins {frame.iloc[-1].dropna().iloc[0]!r} was skipped.")
+        frame = frame.iloc[:-1]
+    if frame.empty:
+        raise ValueError("It has a header but no rows of data.")
+    nameless = [name for name in frame.columns if re.fullmatch(r"column \d+", name)]
+    return frame.drop(columns=[name for name in nameless if frame[name].isna().all()]).reset_index(drop=True)
+
+
+def _is_footer(frame: pd.DataFrame, layout: Layout) -> bool:
+    """Whether the last row is a total, or a lone remark in a column of values."""
+    cells = frame.iloc[-1].dropna()
+    name, first = cells.index[0], cells.iloc[0]
+    if not isinstance(first, str) or is_value(first) or is_gap(first) or (frame[name] == first).sum() > 1:
+        return False
+    above = layout.columns[layout.names.index(name)]
+    remark = len(cells) == 1 < frame.shape[1] and 2 * sum(map(is_value, above)) > len(above)
+    return remark or _SUMMARY.fullmatch(first) is not None
+
+
+def _convert(
+    frame: pd.DataFrame, layout: Layout, mark: str | None, kept: Collection[str | None], order: str | None
+) -> None:
+    """Turn the text columns that hold numbers or times into such, and count the words that are lost."""
+    raw = {name: frame[name] for name in frame.columns if frame[name].dtype == object and name not in kept}
+    kinds = {name: _kind(cells) for name, cells in raw.items()}
+    if mark is None:
+        columns = [raw[name].dropna().unique().tolist() for name in raw if kinds[name] == "number"]
+        marked = (cell for column in columns for cell in column if "." in cell or "," in cell)
+        mark = evident_mark(marked) or assumed_mark(columns, layout.separator)
+    dated = (evident_order(raw[name]) for name in raw if kinds[name] == "time")
+    order = order or next(filter(None, dated), None)
+    words = {}
+    for name in frame.columns:
+        cells = frame[name]
+        if kinds.get(name) == "number":
+            values = to_numbers(cells, mark)
+        elif kinds.get(name) == "time":
+            values = to_times(cells, order)
+        elif cells.dtype == object:
+            frame[name] = cells.infer_objects()
+            continue
+        elif np.isinf(cells).any():
+            values = cells.mask(np.isinf(cells))
+        else:
+            continue
+        lost = cells[values.isna()].dropna().astype(str).value_counts()
+        if len(lost):
+            words[name] = {**lost[:5].to_dict(), **({"others": int(lost[5:].sum())} if len(lost) > 5 else {})}
+        frame[name] = values
+    frame.attrs.update(words=words, date_order=order)
+
+
+def _kind(cells: pd.Series) -> str:
+    """Whether a column of text cells holds mostly numbers, times, or text, judged on a spread of cells."""
+    cells = cells.dropna()
+    sample = cells.iloc[:: 1 + len(cells) // 200].tolist()
+    telling = [cell for cell in sample if not is_gap(cell)]
+    if 2 * sum(map(is_time, telling)) > len(telling):
+        return "time"
+    numbers = [cell for cell in telling if decimal_marks(cell)]
+    # A sensor that was out for most of the time has many different numbers and few different words.
+    sensor = len(set(numbers)) > 3 * len(set(telling) - set(numbers))
+    return "number" if sensor or 2 * len(numbers) >= len(telling) else "text"
