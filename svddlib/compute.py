@@ -1,0 +1,104 @@
+"""How heavy loops run: compiled once, spread over the cores, and with a progress bar when they are long."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# These flags let sums and maxima use vector instructions. Infinities keep their meaning.
+compiled = numba.njit(
+    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"}
+)
+# For code whose order of operations matters, and for code that is called once per element.
+compiled_as_written = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+
+_cores_in_use = threading.Lock()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _claim_cores() -> Iterator[int]:
+    """Take over the threads that BLAS may use, and yield their number: 1 if they are taken already."""
+    if not _cores_in_use.acquire(blocking=False):
+        yield 1
+        return
+    libraries = _blas().lib_controllers
+    allowed = [library.num_threads for library in libraries]
+    try:
+        for library in libraries:
+            library.set_num_threads(1)
+        yield min(allowed, default=os.cpu_count() or 1)
+    finally:
+        for library, count in zip(libraries, allowed, strict=True):
+            library.set_num_threads(count)
+        _cores_in_use.release()
+
+
+def in_parallel(
+    work: Callable[[Job], Result], jobs: Sequence[Job], progress: str | None = None
+) -> list[Result]:
+    """Return ``[work(job) for job in jobs]``, using as many threads as NumPy's BLAS is allowed.
+
+    So ``OMP_NUM_THREADS``, threadpoolctl and joblib's workers all limit it. The jobs do not depend on
+    the number of threads, so neither does the result. `progress` names a bar for long runs.
+    """
+    with _claim_cores() as threads:
+        if len(jobs) == 1:
+            return [work(jobs[0])]
+        with progress_bar(progress, len(jobs)) as advance:
+            results: list[Any] = [None] * len(jobs)
+            waiting = list(reversed(range(len(jobs))))
+            turn = threading.Lock()
+
+            def take_jobs() -> None:
+                try:
+                    while True:
+                        with turn:
+                            if not waiting:
+                                return
+                            number = waiting.pop()
+                        results[number] = work(jobs[number])
+                        with turn:
+                            advance(1)
+                finally:  # After an error or an interrupt, the other threads stop too.
+                    with turn:
+                        waiting.clear()
+
+            with ThreadPoolExecutor(threads) as pool:
+                helpers = [pool.submit(take_jobs) for _ in range(min(threads, len(jobs)) - 1)]
+                take_jobs()
+                for helper in helpers:
+                    helper.result()
+            return results
+
+
+@contextmanager
+def progress_bar(name: str | None, total: float) -> Iterator[Callable[[float], Any]]:
+    """Yield a function that advances a bar. The bar appears after two seconds; with no name, never."""
+    if name is None:
+        yield lambda amount: None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+    with tqdm(desc=name, total=total, delay=2, leave=False, bar_format=layout) as bar:
+        yield bar.update
