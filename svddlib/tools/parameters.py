@@ -75,6 +75,11 @@ class Parameter:
             raise ParameterError(f"{self.name} must be {self.expected}, not {value!r}.") from None
 
     @property
+    def is_typed(self) -> bool:
+        """Whether the values are checked at all."""
+        return self.kind in _KINDS
+
+    @property
     def expected(self) -> str:
         """The values allowed, in words."""
         item = _KINDS.get(self.kind, "any value") + (f" in {self.limit}" if self.limit else "")

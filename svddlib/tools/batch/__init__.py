@@ -1,0 +1,1 @@
+"""`svdd batch`: one notebook run over a grid of parameters, here or on a Dask cluster."""

@@ -1,0 +1,62 @@
+"""Where jobs run: on this machine or on a Dask cluster, through joblib either way."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import joblib
+
+from svddlib.tools.batch.inputs import library_fingerprint
+from svddlib.tools.batch.kernels import LAUNCHER
+
+
+def _parallel(backend: Any, jobs: int) -> joblib.Parallel:
+    # One job a task, and each outcome at once: a finished run must not wait in memory for a slower one.
+    return joblib.Parallel(jobs, backend, batch_size=1, pre_dispatch=jobs, return_as="generator_unordered")
+
+
+@contextmanager
+def local(jobs: int) -> Iterator[joblib.Parallel]:
+    """Threads are enough, since each only waits for a kernel, which is a process of its own."""
+    try:
+        yield _parallel("threading", jobs)
+    finally:
+        LAUNCHER.close()
+
+
+@contextmanager
+def cluster(address: str, jobs: int | None, library: str) -> Iterator[joblib.Parallel]:
+    """Connect to a scheduler whose workers have the svddlib with the fingerprint `library`."""
+    try:
+        import dask
+        from distributed import Client
+    except ImportError as error:
+        raise ValueError("--scheduler needs Dask. Install svddlib with its 'cluster' extra.") from error
+    from joblib._dask import DaskDistributedBackend
+
+    class Backend(DaskDistributedBackend):
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            return max(2, n_jobs)  # told of one, joblib would do the work on this machine
+
+        def submit(self, func: Callable, callback: Callable) -> Any:
+            # joblib's back end does not call back for a task that Dask gives up on, and would wait for ever.
+            future = super().submit(func, callback)
+            future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+            return future
+
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise ValueError(f"No Dask scheduler answers at {address}: {error}") from error
+    # Input files travel inside the tasks, on purpose.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+        try:
+            client.wait_for_workers(1, timeout=60)
+            found = client.run(library_fingerprint)
+        except TimeoutError as error:
+            raise ValueError(f"The scheduler has no workers. Start one: dask worker {address}") from error
+        except ImportError as error:
+            raise ValueError(f"Install this svddlib on every worker of {address}: {error}.") from error
+        if others := [worker for worker, theirs in found.items() if theirs != library]:
+            raise ValueError(f"These workers have another version of svddlib: {', '.join(others)}.")
+        yield _parallel(Backend(client=client), jobs or 2 * sum(client.nthreads().values()))
