@@ -1,0 +1,45 @@
+"""Opening the workbook in JupyterLab."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from svddlib import paths
+from svddlib.tools.files import atomic
+
+FIRST_LESSON = "notebooks/00_start_here.ipynb"
+
+# An upload reaches the kernel as one websocket message, and above its limit the server drops the connection.
+_LARGEST_UPLOAD = 2**30
+
+
+def copy_workbook(folder: Path) -> list[Path]:
+    """Copy the lessons, data and examples that `folder` lacks, and return them. No file is replaced."""
+    sources = [*paths.NOTEBOOKS.glob("*.ipynb"), *paths.DATA.glob("*"), *paths.EXAMPLES.glob("*")]
+    copied = []
+    for source in sorted(filter(Path.is_file, sources)):
+        target = folder / source.relative_to(paths.WORKBOOK)
+        if not (target.exists() or target.is_symlink()):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with atomic(target) as scratch:
+                shutil.copyfile(source, scratch)
+            copied.append(target)
+    return copied
+
+
+def lab_command(folder: Path) -> list[str]:
+    """The command that serves `folder` to this machine alone, behind Jupyter's token, at the first lesson."""
+    return [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        f"--ServerApp.root_dir={folder.resolve()}",
+        "--ServerApp.ip=127.0.0.1",
+        "--ServerApp.kernel_spec_manager_class=svddlib.tools.notebooks.OwnKernel",
+        f"--ServerApp.tornado_settings={ {'websocket_max_message_size': _LARGEST_UPLOAD} }",
+        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        # The workbook needs no network, so JupyterLab is not to look for news, updates or extensions.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
