@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -40,7 +40,7 @@ def find_column(names: Iterable[str], wanted: str) -> str | None:
 def read_table(
     path: str | PathLike[str] | BinaryIO,
     *,
-    text: Collection[str] | Literal["all"] = (),
+    text: Collection[str] | Callable[[str], bool] | Literal["all"] = (),
     decimal: str | None = None,
     date_order: str | None = None,
     sheet: str | None = None,
@@ -50,7 +50,7 @@ def read_table(
     Parameters
     ----------
     path : path or binary file
-    text : the names of columns to leave as text, or "all".
+    text : the names of columns to leave as text, a test of a name, or "all".
     decimal : "point" or "comma", for a file whose numbers do not tell.
     date_order : "dmy" or "mdy", for a file whose dates do not tell.
     sheet : the sheet of a workbook; by default the one with the most numbers in its first rows.
@@ -80,7 +80,7 @@ def read_table(
         layout = find_layout(content, separator)
         sample = (cell for column in layout.columns for cell in column[:50])
         mark = _MARKS[decimal] or evident_mark(sample)
-        kept = layout.names if text == "all" else [find_column(layout.names, name) for name in text]
+        kept = _named(layout.names, text)
         frame = _cells(content, layout, mark, kept)
         notes += layout.notes
         frame = _without_filler(frame, layout, notes)
@@ -89,6 +89,12 @@ def read_table(
         raise ValueError(f"Cannot read {name}. {error}") from error
     frame.attrs.update(name=name, notes=notes)
     return frame
+
+
+def _named(names: list[str], wanted: Collection[str] | Callable[[str], bool]) -> Collection[str | None]:
+    if callable(wanted):
+        return set(filter(wanted, names))
+    return names if wanted == "all" else {find_column(names, name) for name in wanted}
 
 
 def _bytes_of(path: str | PathLike[str] | BinaryIO) -> bytes:

@@ -38,8 +38,8 @@ def _year_first(cells: pd.Series, order: str | None) -> pd.Series:
         day, month = int(date["first"]), int(date["second"])
         if order is None and day != month:
             raise ValueError(
-                f"The date {date[0]!r} in {cells.name!r} may have the day or the month first. Give the order: "
-                "--date-order dmy or --date-order mdy (in Python, date_order='dmy' or 'mdy')."
+                f"The date {date[0]!r} in {cells.name!r} may have the day or the month first. Give the "
+                "order: --date-order dmy or --date-order mdy (in Python, date_order='dmy' or 'mdy')."
             )
         day, month = (month, day) if order == "mdy" else (day, month)
         year = int(date["year"])

@@ -1,0 +1,155 @@
+"""What each column of a table is for: a measurement, the time, an identifier, or nothing."""
+
+import difflib
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from svddlib.tools.tables import find_column, name_key
+from svddlib.tools.tables.times import CLOCK
+
+_ID = {"id", "uid", "uuid", "guid"}
+_NUMBERING = {"no", "nr", "num", "number", "code", "key", "index", "idx", "serial", "row", "line", "#"}
+_ITEMS = {"sample", "record", "batch", "lot", "order", "part", "unit", "item", "case", "patient", "subject",
+          "customer", "account", "ticket", "invoice", "run", "zip", "postcode", "sku", "sn"}  # fmt: skip
+_LABELS = {"label", "labels", "class", "target", "anomaly", "anomalous", "abnormal", "outlier", "changepoint",
+           "fault", "faulty", "failure", "failed", "defect", "defective", "attack", "fraud", "diagnosis",
+           "outcome", "truth", "malignant", "species", "category"}  # fmt: skip
+_TIMES = {"time", "timestamp", "datetime", "date", "epoch", "elapsed", "ts", "zeit", "datum"}
+
+
+@dataclass
+class Roles:
+    """The columns by role. `left_out` gives the reason for each one that is no measurement."""
+
+    measurements: list[str] = field(default_factory=list)
+    time: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
+
+
+def _words(name: str) -> list[str]:
+    """The words of a name such as `SerialNo` or `is_fault`."""
+    return re.findall(r"[^\W_]+|#", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))) or [""]
+
+
+def named_as_id(name: str) -> bool:
+    """Whether the name alone marks an identifier. `ID fan speed` and `bore ID (mm)` are measurements."""
+    words = _words(name)
+    return words[-1] in _ID or (words[0] in _ID and (len(words) == 2 and words[1] in _ITEMS | _NUMBERING))
+
+
+def require_column(names: Collection[str], wanted: str, purpose: str) -> str:
+    """The table's own spelling of a column that the user named."""
+    if (found := find_column(names, wanted)) is not None:
+        return found
+    near = difflib.get_close_matches(wanted, names, n=8, cutoff=0)
+    listed = "The columns are" if len(names) <= 8 else "The nearest names are"
+    raise ValueError(f"There is no column {wanted!r} {purpose}. {listed}: {', '.join(near)}.")
+
+
+def _is_whole(values: np.ndarray) -> bool:
+    return bool((values == np.round(values)).all())
+
+
+def _is_numeric_time(name: str, values: np.ndarray) -> bool:
+    """Whether a number column is named as a time and runs one way, as `cycle time` does not."""
+    words, steps = _words(name), np.diff(values)
+    if not (_TIMES & set(words) or words in (["t"], ["day"], ["seconds"])) or len(values) < 3:
+        return False
+    one_way = max((steps >= 0).mean(), (steps <= 0).mean()) > 0.95 and (steps != 0).mean() > 0.1
+    return bool(np.ptp(values) > 0 and (one_way or words[-1] in ("timestamp", "datetime", "date")))
+
+
+def _is_numeric_id(name: str, values: np.ndarray) -> bool:
+    words, steps = _words(name), np.diff(values)
+    if len(values) >= 10 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=1e-6, atol=0):
+        return True
+    if not _is_whole(values):
+        return False
+    distinct = len(np.unique(values))
+    if set(words) <= _NUMBERING | _ITEMS or (words[-1] in _NUMBERING and distinct > 0.9 * len(values)):
+        return True
+    # Whole numbers that never repeat, and either only rise or nearly fill their range, count the rows.
+    return distinct == len(values) >= 20 and bool((steps > 0).all() or np.ptp(values) < 2 * len(values))
+
+
+def _is_label(name: str, values: np.ndarray) -> bool:
+    words = _words(name)
+    named = bool(_LABELS & set(words)) or words in (["y"], ["status"], ["result"], ["type"], ["group"])
+    return named and _is_whole(values) and len(np.unique(values)) <= min(20, max(2, len(values) / 4))
+
+
+def _clock_beside(table: pd.DataFrame, date: str, names: list[str]) -> list[str]:
+    """The column with the time of day, where a table keeps it apart from the date."""
+    days = table[date].dropna()
+    if (days != days.dt.normalize()).any():
+        return []
+    texts = (name for name in names if table[name].dtype.kind == "O")
+    return [name for name in texts if table[name].dropna()[:200].str.fullmatch(CLOCK).mean() > 0.5][:1]
+
+
+def assign_roles(
+    table: pd.DataFrame, label: str | None = None, ignore: Collection[str] = (), keep: Collection[str] = ()
+) -> Roles:
+    """Sort the columns by their names and contents. Those in `keep` are measurements whatever they look like."""
+    roles = Roles()
+    free = [name for name in table.columns if name != label and name not in ignore and name not in keep]
+    dates = [name for name in free if table[name].dtype.kind == "M" and table[name].notna().any()]
+    if dates:
+        date = max(dates, key=lambda name: table[name].dropna().is_monotonic_increasing)
+        roles.time = [date, *_clock_beside(table, date, free)]
+    for name in table.columns:
+        cells = table[name].dropna()
+        numeric = cells.dtype.kind in "biuf"
+        values = cells.to_numpy(float) if numeric else np.empty(0)
+        if name in keep:
+            if not numeric:
+                raise ValueError(
+                    f"The column {name!r} cannot be kept as a feature: it does not hold numbers."
+                )
+            why = None
+        elif name == label:
+            why = "the label"
+        elif name in roles.time:
+            why = "the time"
+        elif named_as_id(name) and len(cells) and _is_whole(values):
+            why = "an identifier"
+        elif name in ignore:
+            why = "ignored on request"
+        elif cells.empty:
+            why = "empty"
+        elif cells.dtype.kind == "M":
+            why = "another time column"
+        elif not numeric:
+            why = "an identifier" if cells.nunique() > 0.9 * len(table) else "text"
+        elif _is_numeric_time(name, values):
+            why = "another time column" if roles.time else "the time"
+            roles.time = roles.time or [name]
+        elif _is_label(name, values):
+            why = "looks like a label"
+        else:
+            why = "an identifier" if _is_numeric_id(name, values) else None
+        if why is None:
+            roles.measurements.append(name)
+        else:
+            roles.left_out[name] = why
+    roles.ids = [name for name, why in roles.left_out.items() if why == "an identifier"][:3]
+    return roles
+
+
+def times_of(table: pd.DataFrame, columns: list[str]) -> pd.Series | None:
+    """The rows' times, from a time column or from a date and a time of day; None if the table lacks them."""
+    found = [name for wanted in columns if (name := find_column(table.columns, wanted)) is not None]
+    if not found or len(found) < len(columns) or table[found[0]].dtype.kind not in "Miuf":
+        return None
+    times = table[found[0]]
+    if len(found) == 2 and times.dtype.kind == "M":
+        codes, clocks = pd.factorize(table[found[1]].astype(object))
+        spelt = [f"2000-01-01 {clock}".replace(",", ".") for clock in [*clocks, "unknown"]]
+        moments = pd.to_datetime(spelt, format="mixed", errors="coerce")[codes]
+        times = (times + (moments - pd.Timestamp("2000-01-01"))).rename(found[0])
+    return times if times.notna().any() else None
