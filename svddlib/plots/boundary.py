@@ -80,15 +80,19 @@ def plot_boundary(
     ax.add_line(Line2D(outline[:, 0], outline[:, 1], color=color, **line))
 
 
+def _trained_on(points: NDArray[np.float64], svdd: Any) -> bool:
+    if len(getattr(svdd, "alpha_", ())) != len(points):
+        return False
+    # A model keeps each distinct support vector once, in an order of its own.
+    return set(map(tuple, points[svdd.support_].tolist())) == set(map(tuple, svdd.support_vectors_.tolist()))
+
+
 def _kinds(points: NDArray[np.float64], model: Any) -> NDArray[np.str_]:
     kinds = np.full(len(points), "inside", dtype="U7")
     if model is None:
         return kinds
     svdd = getattr(model, "best_estimator_", model)
-    trained_on_these = len(getattr(svdd, "alpha_", ())) == len(points) and np.array_equal(
-        points[svdd.support_], svdd.support_vectors_
-    )
-    if trained_on_these:
+    if _trained_on(points, svdd):
         kinds[svdd.boundary_] = "on"
         kinds[svdd.outside_] = "outside"
         kinds[svdd.alpha_ < 0] = "known"

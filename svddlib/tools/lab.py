@@ -1,7 +1,6 @@
 """Opening the workbook in JupyterLab."""
 
 import shutil
-import sys
 from pathlib import Path
 
 from svddlib import paths
@@ -15,6 +14,8 @@ _LARGEST_UPLOAD = 2**30
 
 def copy_workbook(folder: Path) -> list[Path]:
     """Copy the lessons, data and examples that `folder` lacks, and return them. No file is replaced."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Name a folder for the workbook.")
     sources = [*paths.NOTEBOOKS.glob("*.ipynb"), *paths.DATA.glob("*"), *paths.EXAMPLES.glob("*")]
     copied = []
     for source in sorted(filter(Path.is_file, sources)):
@@ -27,19 +28,21 @@ def copy_workbook(folder: Path) -> list[Path]:
     return copied
 
 
-def lab_command(folder: Path) -> list[str]:
-    """The command that serves `folder` to this machine alone, behind Jupyter's token, at the first lesson."""
-    return [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        f"--ServerApp.root_dir={folder.resolve()}",
-        "--ServerApp.ip=127.0.0.1",
-        "--ServerApp.kernel_spec_manager_class=svddlib.tools.notebooks.OwnKernel",
-        f"--ServerApp.tornado_settings={ {'websocket_max_message_size': _LARGEST_UPLOAD} }",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        # The workbook needs no network, so JupyterLab is not to look for news, updates or extensions.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
+def serve(folder: Path, options: list[str]) -> None:
+    """Serve `folder` to this machine alone, behind Jupyter's token, starting at the first lesson."""
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            "--ServerApp.ip=127.0.0.1",
+            "--ServerApp.kernel_spec_manager_class=svddlib.tools.notebooks.OwnKernel",
+            f"--ServerApp.tornado_settings={dict(websocket_max_message_size=_LARGEST_UPLOAD)}",
+            f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+            # The workbook needs no network, so JupyterLab is not to look for news, updates or extensions.
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+            *options,
+        ]
+    )

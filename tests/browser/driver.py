@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
@@ -11,8 +12,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-
-from svddlib.tools.lab import lab_command
 
 PATIENCE = 300  # seconds: a whole lesson may have to run on a busy machine
 
@@ -38,8 +37,8 @@ def chromium():
 
 
 @contextmanager
-def server(command):
-    """Run a command that starts JupyterLab, apart from the user's settings. Yield the server's details."""
+def server(folder):
+    """Run `svdd lab` on a folder, apart from the user's settings. Yield the server's details."""
     with tempfile.TemporaryDirectory() as name, (Path(name) / "log").open("w+") as log:
         home = Path(name)
         folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
@@ -48,7 +47,9 @@ def server(command):
         settings = home / "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
         settings.parent.mkdir(parents=True)
         settings.write_text('{"windowingMode": "none"}')
-        options = ["--no-browser", "--allow-root", "--port=0", "--LabApp.expose_app_in_browser=True"]
+        (home / "jupyter_server_config.json").write_text('{"LabApp": {"expose_app_in_browser": true}}')
+        command = [sys.executable, "-c", "from svddlib.tools.cli import app; app()", "lab", folder]
+        options = ["--no-browser", "--allow-root", "--port=0"]
         process = subprocess.Popen([*command, *options], env=env, stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + PATIENCE
@@ -85,7 +86,7 @@ def running(notebook):
     """Yield a page in which a copy of the notebook has run."""
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         shutil.copy(notebook, folder)
-        with server(lab_command(Path(folder))) as details:
+        with server(folder) as details:
             page = open_notebook(browser, details, Path(notebook).name)
             run_all(page)
             yield page
