@@ -7,6 +7,17 @@ from scipy.special import chdtr
 Seed = int | np.random.Generator | None
 
 
+def generator(random_state: Seed) -> np.random.Generator:
+    """The random numbers for artificial outliers. A seed gives another stream than `default_rng(seed)`.
+
+    Simulated data often comes from that very stream, and outliers drawn from it too would point in exactly
+    the directions of the training rows.
+    """
+    if isinstance(random_state, int | np.integer):
+        return np.random.default_rng(np.random.SeedSequence(int(random_state), spawn_key=(2001,)))
+    return np.random.default_rng(random_state)
+
+
 def _check_shape(n: int, d: int) -> None:
     for name, value, least in (("n, the number of points,", n, 0), ("d, the dimension,", d, 1)):
         if not isinstance(value, int | np.integer) or value < least:
@@ -51,7 +62,7 @@ def sample_ball(
     center = _point("center", center, d)
     if np.ndim(radius) != 0 or not 0 <= radius < np.inf:
         raise ValueError(f"radius must be one finite number, 0 or more; got {radius!r}.")
-    Z = np.random.default_rng(random_state).standard_normal((n, d))
+    Z = generator(random_state).standard_normal((n, d))
     squared_norm = np.einsum("ij,ij->i", Z, Z)
     u = chdtr(d, squared_norm)
     Z *= (radius * u ** (1 / d) / np.sqrt(squared_norm))[:, None]
@@ -75,7 +86,7 @@ def sample_box(
     low, high = _point("low", low, d), _point("high", high, d)
     if (low > high).any():
         raise ValueError("low exceeds high in some dimension; give the lower corner first.")
-    Z = np.random.default_rng(random_state).random((n, d))
+    Z = generator(random_state).random((n, d))
     Z *= high - low
     Z += low
     return Z
