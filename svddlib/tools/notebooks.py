@@ -20,6 +20,14 @@ class OwnKernel(KernelSpecManager):
         return []
 
 
+def kernel_manager() -> AsyncKernelManager:
+    """A manager, for nbclient or papermill, that starts this interpreter as the kernel."""
+    encryption = "auto" if zmq.has("curve") else "disabled"
+    return AsyncKernelManager(
+        kernel_name="python3", kernel_spec_manager=OwnKernel(), transport_encryption=encryption
+    )
+
+
 def read(path: Path) -> NotebookNode:
     """The notebook in a file."""
     try:
@@ -30,12 +38,7 @@ def read(path: Path) -> NotebookNode:
 
 def execute(notebook: NotebookNode, folder: Path, env: dict[str, str] | None = None) -> None:
     """Run every cell in a fresh kernel that works in `folder`, and store the outputs in `notebook`."""
-    manager = AsyncKernelManager(
-        kernel_name="python3",
-        kernel_spec_manager=OwnKernel(),
-        transport_encryption="auto" if zmq.has("curve") else "disabled",
-    )
-    client = NotebookClient(notebook, km=manager, store_widget_state=False, startup_timeout=180)
+    client = NotebookClient(notebook, km=kernel_manager(), store_widget_state=False, startup_timeout=180)
     try:
         client.execute(cwd=str(folder), cleanup_kc=True, **({"env": env} if env else {}))
     except (CellExecutionError, DeadKernelError) as error:
