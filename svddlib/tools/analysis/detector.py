@@ -166,25 +166,30 @@ class TableDetector(BaseEstimator):
         scores = self.decision_function(table)
         return (scores >= 0).astype(int) - (scores < 0)
 
+    def _compare(self, X: Array, folds: NDArray[np.int_] | None) -> tuple[Array, Array]:
+        """What similar training rows hold, and each cell's distance from that, both in scaled units."""
+        Z = self.scaler_.transform(X)
+        folds, expected = np.full(len(Z), -1) if folds is None else folds, np.empty(Z.shape)
+        for fold in np.unique(folds):
+            others = self.reference_[self.reference_folds_ != fold]
+            reference = others if len(others) else self.reference_
+            expected[folds == fold] = reasons.expectations(Z[folds == fold], reference)
+        return expected, np.where(np.isnan(X), 0, Z - expected)
+
     def departures(self, table: pd.DataFrame, folds: NDArray[np.int_] | None = None) -> Array:
         """How far each cell is from what similar training rows hold, in units of its column's scale.
 
         For training rows give their `folds`, so that they are compared with the other folds only.
         """
-        X = numbers_of(table, self.features_)
-        Z = self.scaler_.transform(X)
-        folds = np.full(len(Z), -1) if folds is None else folds
-        for fold in np.unique(folds):
-            others = self.reference_[self.reference_folds_ != fold]
-            Z[folds == fold] = reasons.departures(
-                Z[folds == fold], others if len(others) else self.reference_
-            )
-        return np.where(np.isnan(X), 0, Z)
+        return self._compare(numbers_of(table, self.features_), folds)[1]
 
     def explain(self, table: pd.DataFrame, folds: NDArray[np.int_] | None = None) -> list[str]:
         """The leading features of each row, in words."""
-        rows = zip(numbers_of(table, self.features_), self.departures(table, folds), strict=True)
-        return [reasons.in_words(self.features_, *row, self.scaler_.scale_) for row in rows]
+        X, scale = numbers_of(table, self.features_), self.scaler_.scale_
+        expected, departures = self._compare(X, folds)
+        expected = expected * scale + self.scaler_.median_
+        expected[np.abs(expected) < 1e-9 * scale] = 0  # what rounding leaves of a zero
+        return reasons.in_words(self.features_, X, expected, departures)
 
     def moved(self, table: pd.DataFrame) -> pd.DataFrame:
         """For each column that was constant in training, whether each row holds another value."""

@@ -76,12 +76,19 @@ def _verdict(facts: Facts) -> Iterator[Finding]:
     else:
         # Both shares are estimates, so the test is that of two proportions.
         pooled = (alarms + usual * facts["n_train"]) / (judged + facts["n_train"])
-        excess = share - usual > 2.5 * sqrt(pooled * (1 - pooled) * (1 / judged + 1 / facts["n_train"]))
+        chance = 2.5 * sqrt(pooled * (1 - pooled) * (1 / judged + 1 / facts["n_train"]))
+        excess = share - usual > chance
         detail = (
             f"Rows like the training rows would raise about {usual * judged:,.0f} ({percent(usual)}), so "
         )
-        detail += "this is more than expected." if excess else "the count alone is no sign of a fault."
-        if excess and facts["shifted_columns"]:
+        if share < min(usual - chance, usual / 2) and facts["blocks"]:
+            detail += (
+                "this is far fewer than expected. The threshold was set by the worst stretches of the training "
+                "period, and a milder fault would pass it: read the most unusual rows below, alarm or not."
+            )
+        else:
+            detail += "this is more than expected." if excess else "the count alone is no sign of a fault."
+        if facts["shifted_columns"]:
             detail += " " + _shifts(facts)
         if beyond := facts["n_beyond_training"]:
             detail += f" More unusual than every training row: {count(beyond, 'row')}."
@@ -100,9 +107,9 @@ def _episodes(facts: Facts) -> Iterator[Finding]:
             yield Finding(f"The most unusual stretch runs from {worst['start']} to {worst['end']}.", detail)
         else:
             yield Finding(
-                f"{count(len(episodes), 'episode')} of alarms. The strongest runs from {worst['start']} to "
-                f"{worst['end']}.",
-                f"{detail} Alarms outside any episode: {facts['n_outliers'] - inside:,}.",
+                f"{count(len(episodes), 'episode')} of alarms. {'The strongest' if episodes[1:] else 'It'} runs "
+                f"from {worst['start']} to {worst['end']}.",
+                f"{detail} Alarms outside any episode: {facts['n_outliers'] - inside or 'none'}.",
                 urgent=facts["n_beyond_training"] >= 3,
             )
     elif episodes is not None and facts["n_outliers"]:
@@ -142,7 +149,7 @@ def _labels(facts: Facts) -> Iterator[Finding]:
         rates.append(f"{share} of the {rows} (so {percent(labels['miss_rate'])} are missed)")
     subject = "The default threshold would reject" if would else "The model rejects"
     detail = f"{subject} {' and '.join(rates)}. " if rates else ""
-    detail += f"The labels in {labels['column']} chose the training rows, and had no part in the tuning."
+    detail += f"The labels, in the column “{labels['column']}”, chose the training rows, and had no part in the tuning."
     if labels["auc"] is None:
         yield Finding("There is no ROC curve, as the scored rows do not have labels of both kinds.", detail)
     else:
@@ -170,18 +177,26 @@ def _reliability(facts: Facts) -> Iterator[Finding]:
     if facts["blocks"] and facts["mode"] != "ranking":
         rates = [block["alarm_rate"] for block in facts["blocks"]]
         uneven = max(rates) > usual + max(usual, 3 * sqrt(usual / facts["blocks"][0]["rows"]))
+        advice = ""
+        if uneven and facts["training_episodes"]:
+            longest = max(facts["training_episodes"], key=lambda episode: episode["alarms"])
+            advice = (
+                f" Its longest upset runs from {longest['start']} to {longest['end']}, led by "
+                f"{listing(longest['leading_features'])}. If that was not normal, remove it and run again."
+            )
         yield Finding(
             f"The training period is not steady: one stretch of it alarms on {percent(max(rates))} of its rows."
             if uneven
             else f"The rate of {percent(usual)} holds only while the process stays as it was in training.",
             f"Held out in turn, its {len(rates)} stretches alarm on {', '.join(map(percent, rates))} of their "
-            "rows. The false-alarm rate is promised only for rows like the training rows, and drift raises it.",
+            "rows. The false-alarm rate is promised only for rows like the training rows, and drift raises it."
+            + advice,
         )
     if groups := facts["identical_rows"]:
         sizes = listing((f"{group['rows']:,} like row {group['first_row']:,}" for group in groups), 4, "; ")
         yield Finding(
-            f"The training rows include large groups of identical rows: {sizes}.",
-            "Copies make each other look normal. If they come from a stuck sensor or a repeated fault, remove "
+            "The training rows include large groups of identical rows.",
+            f"There are {sizes}. Copies make each other look normal. If they come from a stuck sensor or a repeated fault, remove "
             "them and run again.",
         )
 

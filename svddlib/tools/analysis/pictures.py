@@ -66,7 +66,7 @@ def _panels(periods: list[_Period], rows: int, height: float, time_name: str) ->
 
 
 def _over_time(analysis: Analysis, facts: Facts) -> Iterator[Drawing]:
-    times = timeline(analysis)
+    times = timeline(analysis.scored, analysis.detector)
     if times is None:
         return
     periods, ranking = _periods(analysis, times), analysis.ranking_only

@@ -3,47 +3,59 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 NEIGHBOURS = 5
-_BLOCK = 2048
+_BLOCK = 1024
 Array = NDArray[np.float64]
 
 
-def departures(Z: Array, reference: Array) -> Array:
-    """Each scaled row minus the median of its nearest reference rows.
+def expectations(Z: Array, reference: Array) -> Array:
+    """For each scaled row, the median of its nearest reference rows.
 
     A value can be ordinary by itself and odd beside the row's other values. Comparing with similar rows, and
     not with the overall median, shows that too.
     """
     k = min(NEIGHBOURS, len(reference))
     half_norms = 0.5 * np.einsum("ij,ij->i", reference, reference)
-    result = np.empty_like(Z)
+    result = np.empty(Z.shape)
     for start in range(0, len(Z), _BLOCK):
-        block = Z[start : start + _BLOCK]
-        nearest = np.argpartition(half_norms - block @ reference.T, k - 1, axis=1)[:, :k]
-        result[start : start + _BLOCK] = block - np.sort(reference[nearest], axis=1)[:, k // 2]
+        farness = half_norms - Z[start : start + _BLOCK] @ reference.T
+        rows, nearest = np.arange(len(farness)), []
+        for _ in range(k):  # for so few, this is several times quicker than a partition
+            nearest.append(farness.argmin(axis=1))
+            farness[rows, nearest[-1]] = np.inf
+        result[start : start + _BLOCK] = np.sort(reference[np.column_stack(nearest)], axis=1)[:, k // 2]
     return result
 
 
-def leading(sizes: Array, most: int = 3) -> list[int]:
-    """The places of the largest sizes, as long as they reach a third of the very largest."""
-    order = np.argsort(-sizes, kind="stable")[:most]
-    return [j for j in order.tolist() if sizes[j] > 0 and 3 * sizes[j] >= sizes[order[0]]]
+def leading(sizes: Array) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The row and column of each row's three largest sizes, if they reach a third of its very largest."""
+    order = np.argsort(-sizes, axis=1, kind="stable")[:, :3]
+    top = np.take_along_axis(sizes, order, axis=1)
+    shown = (top > 0) & (3 * top >= top[:, :1])
+    return shown.nonzero()[0], order[shown]
+
+
+def _digits(values: ArrayLike, units: ArrayLike) -> NDArray[np.int_]:
+    """Three significant digits, or more: enough to show a tenth of the unit and all of a whole part."""
+    size = np.log10(np.abs(values) + 1e-300)
+    needed = np.where(np.equal(units, 0), 0, size - np.log10(np.abs(units) + 1e-300) + 2)
+    return np.maximum(needed, np.where(size < 9, size + 1.001, 0)).clip(3, 15).astype(int)
 
 
 def figure(value: float, unit: float) -> str:
     """A value with enough digits to show a tenth of `unit`."""
-    digits = 3 if not (value and unit) else int(min(max(3, np.log10(abs(value) / abs(unit)) + 2), 15))
-    return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+    return f"{value:.{_digits(value, unit)}g}"
 
 
-def in_words(names: Sequence[str], values: Array, departure: Array, scale: Array) -> str:
-    """One row's leading features, such as `flow low (12.1, expected 30.4)`."""
-    parts = []
-    for j in leading(np.abs(departure)):
-        gap = departure[j] * scale[j]
-        expected = round((values[j] - gap) / scale[j], 9) * scale[j]  # the rounding turns 1e-17 into 0
-        side = "high" if gap > 0 else "low"
-        parts.append(f"{names[j]} {side} ({figure(values[j], gap)}, expected {figure(expected + 0, gap)})")
-    return "; ".join(parts)
+def in_words(names: Sequence[str], values: Array, expected: Array, departures: Array) -> list[str]:
+    """Each row's leading features, such as `flow low (12.1, expected 30.4)`."""
+    cells = leading(np.abs(departures))
+    values, expected, gaps = values[cells], expected[cells], values[cells] - expected[cells]
+    columns = (*cells, values, _digits(values, gaps), expected, _digits(expected, gaps))
+    parts: list[list[str]] = [[] for _ in departures]
+    for row, j, value, digits, usual, places in zip(*(column.tolist() for column in columns), strict=True):
+        side = "high" if value > usual else "low"
+        parts[row].append(f"{names[j]} {side} ({value:.{digits}g}, expected {usual:.{places}g})")
+    return ["; ".join(part) for part in parts]

@@ -1,5 +1,6 @@
 """The table of scores that `svdd report` and `svdd score` write: a line for each row, in order."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +48,12 @@ def score_table(
     reason[unusual] = detector.explain(table.iloc[unusual], None if folds is None else folds[unusual])
     moved = np.full(len(table), "", dtype=object)
     for name, rows in detector.moved(table).items():
-        moved[rows] = [f"{before}; {name}" if before else name for before in moved[rows]]
+        moved[rows] = [f"{before}, {name}" if before else name for before in moved[rows]]
+    for row in np.flatnonzero(moved != ""):
+        reason[row] += f"{'; ' if reason[row] else ''}constant in training, but moved: {moved[row]}"
     times = times_of(table, detector.time_columns or [])
+    if times is not None and re.fullmatch(r"column \d+", str(times.name)):
+        times = times.rename("time")
     wanted = [*(detector.id_columns or []), *([label] if label else [])]
     carried = [table[name] for name in filter(None, (find_column(table.columns, name) for name in wanted))]
     carried = carried if times is None else [times, *carried]

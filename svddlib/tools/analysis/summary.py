@@ -7,7 +7,7 @@ import pandas as pd
 
 from svddlib.tools.analysis import reasons
 from svddlib.tools.analysis.columns import times_of
-from svddlib.tools.analysis.detector import numbers_of
+from svddlib.tools.analysis.detector import TableDetector, numbers_of
 from svddlib.tools.analysis.episodes import find_episodes
 from svddlib.tools.analysis.study import Analysis
 from svddlib.tools.tables import find_column
@@ -24,9 +24,9 @@ def time_text(moment: Any) -> str | None:
     return moment.isoformat(" ") if isinstance(moment, pd.Timestamp) else f"{moment:.15g}"
 
 
-def timeline(analysis: Analysis) -> pd.Series | None:
-    """The times of the scored rows that have one, in order and indexed by the rows' places."""
-    times = times_of(analysis.scored, analysis.roles.time)
+def timeline(table: pd.DataFrame, detector: TableDetector) -> pd.Series | None:
+    """The times of the rows that have one, in order and indexed by the rows' places."""
+    times = times_of(table, detector.time_columns or [])
     return None if times is None else times.reset_index(drop=True).dropna().sort_values(kind="stable")
 
 
@@ -36,16 +36,19 @@ def _spans(flags: pd.Series, times: pd.Series, **options: int) -> list[pd.Index]
     return [times.index[a : b + 1] for a, b in find_episodes(flags[times.index], ticks, **options)]
 
 
-def _episodes(analysis: Analysis, times: pd.Series | None) -> list[Facts]:
+def _episodes(
+    detector: TableDetector, table: pd.DataFrame, values: np.ndarray, folds: np.ndarray
+) -> list[Facts] | None:
+    """The episodes among scored rows, in time order, or None if the rows have no times."""
+    times = timeline(table, detector)
     if times is None:
-        return []
-    scores = analysis.scores["score"].reset_index(drop=True)
+        return None
+    scores = pd.Series(values)
     spans = _spans(scores < 0, times[scores[times.index].notna()])
-    values = scores.to_numpy()
     alarms = [places[values[places] < 0] for places in map(np.asarray, spans)]
     rows = np.concatenate([np.empty(0, dtype=int), *alarms])
-    away = analysis.detector.departures(analysis.scored.iloc[rows], analysis.folds[rows])
-    names, episodes = analysis.detector.features_, []
+    away = detector.departures(table.iloc[rows], folds[rows])
+    names, episodes = detector.features_, []
     for span, places, part in zip(
         spans, alarms, np.split(away, np.cumsum([*map(len, alarms)])), strict=False
     ):
@@ -60,7 +63,7 @@ def _episodes(analysis: Analysis, times: pd.Series | None) -> list[Facts]:
                 "peak": time_text(times[peak]),
                 "peak_score": float(values[peak]),
                 "leading_features": [
-                    f"{names[j]} {sides[j]}" for j in reasons.leading(abs(part).mean(axis=0))
+                    f"{names[j]} {sides[j]}" for j in reasons.leading(abs(part).mean(axis=0)[None])[1]
                 ],
             }
         )
@@ -191,7 +194,7 @@ def _files(analysis: Analysis) -> list[Facts]:
 
 def summarise(analysis: Analysis) -> Facts:
     """Everything that the report says, as values that JSON can hold."""
-    detector, scores, times = analysis.detector, analysis.scores, timeline(analysis)
+    detector, scores = analysis.detector, analysis.scores
     held_out = detector.oof_scores_[detector.oof_folds_ >= 0]
     model, tuned = detector.model_, detector.method != "calibrated"
     known = list(analysis.table.columns)
@@ -220,8 +223,11 @@ def summarise(analysis: Analysis) -> Facts:
         "time_column": " + ".join(analysis.roles.time) or None,
         "labels": _labels(analysis),
         "shifted_columns": _shifted_columns(analysis),
-        "constants_moved": _constants_moved(analysis, times),
-        "episodes": None if times is None else _episodes(analysis, times),
+        "constants_moved": _constants_moved(analysis, timeline(analysis.scored, detector)),
+        "episodes": _episodes(detector, analysis.scored, scores["score"].to_numpy(), analysis.folds),
+        "training_episodes": None
+        if analysis.screening
+        else _episodes(detector, analysis.training, detector.oof_scores_, detector.oof_folds_),
         "blocks": _blocks(analysis),
         "identical_rows": _identical_rows(analysis),
         "cautions": analysis.cautions,

@@ -14,6 +14,7 @@ from svddlib import paths
 from svddlib.tools import notebooks
 from svddlib.tools.analysis.outputs import FILES, NOTEBOOK, check_folder
 from svddlib.tools.files import atomic
+from svddlib.tools.parameters import declared
 
 TEMPLATE = paths.NOTEBOOKS / "analysis.ipynb"
 
@@ -24,7 +25,12 @@ def run_template(parameters: dict[str, Any], out: Path, overwrite: bool) -> dict
     inputs = {Path(parameters[name]).resolve() for name in ("data", "new") if name in parameters}
     if clash := [name for name in FILES if (out / name).resolve() in inputs]:
         raise ValueError(f"{out / clash[0]} is an input, and would be replaced. Choose another folder.")
-    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=notebooks.OwnKernel(), transport_encryption="auto")
+    cells = notebooks.read(TEMPLATE).cells
+    allowed = declared(next(cell.source for cell in cells if "parameters" in cell.metadata.get("tags", ())))
+    parameters = {name: allowed[name].convert(value) for name, value in parameters.items()}
+    manager = AsyncKernelManager(
+        kernel_name="python3", kernel_spec_manager=notebooks.OwnKernel(), transport_encryption="auto"
+    )
     try:
         notebook = papermill.execute_notebook(
             str(TEMPLATE),

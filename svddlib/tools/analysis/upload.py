@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from svddlib.tools.analysis.findings import count
 from svddlib.tools.tables import read_table
 from svddlib.widgets.controls import upload, value_of
 
@@ -35,7 +36,9 @@ class TableUpload:
         for file in filter(None, map(self.file, self.buttons)):
             try:
                 table = read_table(file)
-                lines.append(f"{file.name}: {len(table):,} rows and {table.shape[1]:,} columns.")
+                lines.append(
+                    f"{file.name}: {count(len(table), 'row')} and {count(table.shape[1], 'column')}."
+                )
             except ValueError as error:
                 lines.append(str(error))
         lines.append("Now choose Run ▸ Run All Cells.")
