@@ -1,6 +1,7 @@
 """Where jobs run: on this machine or on a Dask cluster, through joblib either way."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,7 +13,10 @@ from svddlib.tools.batch.kernels import LAUNCHER
 
 def _parallel(backend: Any, jobs: int) -> joblib.Parallel:
     # One job a task, and each outcome at once: a finished run must not wait in memory for a slower one.
-    return joblib.Parallel(jobs, backend, batch_size=1, pre_dispatch=jobs, return_as="generator_unordered")
+    # pre_dispatch holds the number running to `jobs`. Told of one worker, joblib would ignore the back end.
+    return joblib.Parallel(
+        max(2, jobs), backend, batch_size=1, pre_dispatch=jobs, return_as="generator_unordered"
+    )
 
 
 @contextmanager
@@ -29,14 +33,14 @@ def cluster(address: str, jobs: int | None, library: str) -> Iterator[joblib.Par
     """Connect to a scheduler whose workers have the svddlib with the fingerprint `library`."""
     try:
         import dask
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise ValueError("--scheduler needs Dask. Install svddlib with its 'cluster' extra.") from error
     from joblib._dask import DaskDistributedBackend
 
     class Backend(DaskDistributedBackend):
         def effective_n_jobs(self, n_jobs: int) -> int:
-            return max(2, n_jobs)  # told of one, joblib would do the work on this machine
+            return n_jobs  # not the cluster's threads, of which there may be only one
 
         def submit(self, func: Callable, callback: Callable) -> Any:
             # joblib's back end does not call back for a task that Dask gives up on, and would wait for ever.
@@ -59,4 +63,8 @@ def cluster(address: str, jobs: int | None, library: str) -> Iterator[joblib.Par
             raise ValueError(f"Install this svddlib on every worker of {address}: {error}.") from error
         if others := [worker for worker, theirs in found.items() if theirs != library]:
             raise ValueError(f"These workers have another version of svddlib: {', '.join(others)}.")
-        yield _parallel(Backend(client=client), jobs or 2 * sum(client.nthreads().values()))
+        try:
+            yield _parallel(Backend(client=client), jobs or 2 * sum(client.nthreads().values()))
+        except (CancelledError, KilledWorker) as error:
+            message = "The cluster was lost. The finished runs are kept; the same command does the rest."
+            raise ValueError(f"{message}\n{error}") from error

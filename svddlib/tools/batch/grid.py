@@ -10,6 +10,7 @@ import nbformat
 import yaml
 
 from svddlib.paths import NOTEBOOKS
+from svddlib.tools import notebooks
 from svddlib.tools.batch.inputs import Input, InputFinder, fingerprint, library_fingerprint
 from svddlib.tools.parameters import Parameter, TextLoader, declared, refuse_unknown
 
@@ -145,10 +146,7 @@ def _find_notebook(name: Any, folder: Path) -> Path:
 
 def _read_notebook(path: Path) -> nbformat.NotebookNode:
     """The notebook without its outputs, or the parameters that an earlier run injected."""
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a Jupyter notebook.") from error
+    notebook = notebooks.read(path)
     notebook.cells = [c for c in notebook.cells if "injected-parameters" not in c.metadata.get("tags", [])]
     for cell in notebook.cells:
         if cell.cell_type == "code":

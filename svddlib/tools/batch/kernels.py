@@ -13,10 +13,11 @@ from typing import Any
 
 import psutil
 from jupyter_client.connect import KernelConnectionInfo
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
 from jupyter_core.utils import run_sync
+
+from svddlib.tools.notebooks import OwnKernel
 
 # Windows cannot fork, and macOS's system libraries are not safe in a forked child.
 CAN_FORK = sys.platform == "linux"
@@ -125,7 +126,7 @@ class _ForkedKernel(LocalProvisioner):
 def new_kernel(scratch: Path, cwd: Path, env: dict[str, str], threads: int) -> Iterator[AsyncKernelManager]:
     """Run a kernel of this very Python in `cwd`, and kill it and its children afterwards."""
     manager = AsyncKernelManager(
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), connection_file=str(scratch / "kernel.json")
+        kernel_spec_manager=OwnKernel(), connection_file=str(scratch / "kernel.json")
     )
     if CAN_FORK:
         manager.transport, manager.ip = "ipc", str(scratch / "socket")  # no port for two runs to race for

@@ -21,6 +21,7 @@ from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
 from svddlib.tools.batch.kernels import new_kernel
+from svddlib.tools.notebooks import clean
 from svddlib.tools.parameters import RESULTS_VARIABLE
 
 MAX_OUTPUT_BYTES = 10**9
@@ -73,6 +74,8 @@ def execute(job: Job) -> Outcome:
                 _run_cells(notebook, kernel, start + job.timeout)
             finally:
                 outcome.seconds = round(time.monotonic() - start, 2)
+        papermill = notebook.metadata.papermill  # the run's parameters and times, which cleaning drops
+        clean(notebook).metadata.papermill = papermill
         outcome.notebook = nbformat.writes(notebook)
         if outcome.status == "ok":
             for line in results.read_text(encoding="utf-8").splitlines():
