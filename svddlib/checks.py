@@ -14,7 +14,7 @@ LARGEST = 1e100  # Squares of larger numbers come near to overflowing.
 
 
 def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: bool = True) -> Floats:
-    """Return X as a table of finite floats. An estimator learns its columns or, without `reset`, checks them."""
+    """Return X as finite floats. An estimator learns its columns or, without `reset`, checks them."""
     rows: Any = X
     if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
         rows = _convert(X, estimator, reset)
@@ -62,7 +62,7 @@ def _convert(X: ArrayLike, estimator: BaseEstimator | None, reset: bool) -> Floa
 def check_number(
     name: str, value: Any, low: float, high: float = np.inf, *, ends: str = "[]", whole: bool = False
 ) -> float:
-    """Return `value` if it is a number from `low` to `high`. In `ends`, a round bracket leaves that end out."""
+    """Return `value` if it lies from `low` to `high`. In `ends`, a round bracket leaves that end out."""
     if isinstance(value, numbers.Integral if whole else numbers.Real) and not isinstance(value, bool):
         number = float(value)
         above = number >= low if ends[0] == "[" else number > low
@@ -71,6 +71,18 @@ def check_number(
             return number
     kind = "a whole number" if whole else "a number"
     raise ValueError(f"{name} must be {kind} in {ends[0]}{low:g}, {high:g}{ends[1]}, but it is {value!r}.")
+
+
+def check_grid(name: str, values: ArrayLike, low: float, high: float = np.inf, *, ends: str = "[]") -> Floats:
+    """Return one axis of a grid, given as a number or a list of numbers."""
+    grid = np.atleast_1d(np.asarray(values))
+    if grid.size == 0:
+        raise ValueError(f"The grid of {name} is empty. Give at least one value.")
+    if grid.ndim != 1 or grid.dtype.kind not in "iuf":
+        raise ValueError(f"The grid of {name} must be a flat list of numbers, but it is {values!r}.")
+    for value in (grid.min(), grid.max()):
+        check_number(f"Each {name} in the grid", float(value), low, high, ends=ends)
+    return grid.astype(float)
 
 
 def check_width(s: Any) -> float:
@@ -87,9 +99,13 @@ def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     if weights.ndim == 0:
         weights = np.full(n_rows, weights)
     if weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight needs one number for each of {n_rows} rows, not shape {weights.shape}.")
+        raise ValueError(
+            f"sample_weight needs one number for each of {n_rows} rows, not shape {weights.shape}."
+        )
     if not (np.isfinite(weights).all() and weights.min() >= 0):
-        raise ValueError("sample_weight contains NaN, infinity or a negative number. Use 0 to leave a row out.")
+        raise ValueError(
+            "sample_weight contains NaN, infinity or a negative number. Use 0 to leave a row out."
+        )
     if not weights.any():
         raise ValueError("Every sample weight is zero. Give at least one row a positive weight.")
     return weights

@@ -24,9 +24,26 @@ Result = TypeVar("Result")
 compiled = numba.njit(
     cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"}
 )
-# For code whose order of operations matters, and for code that is called once per element.
+# For code whose order of operations matters.
 compiled_as_written = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 
+LEAST = 1 - 2**63  # Below every `to_ordered` value.
+
+
+@compiled
+def to_ordered(value: float) -> int:
+    """An integer that sorts as `value` does. A loop for a maximum is vectorised only for integers."""
+    bits = np.float64(value).view(np.int64)
+    return bits if bits >= 0 else LEAST - bits
+
+
+@compiled
+def from_ordered(key: int) -> float:
+    """The inverse of `to_ordered`."""
+    return np.int64(key if key >= 0 else LEAST - key).view(np.float64)
+
+
+_CORES = os.cpu_count() or 1
 _cores_in_use = threading.Lock()
 
 
@@ -36,7 +53,7 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def _claim_cores() -> Iterator[int]:
+def claim_cores() -> Iterator[int]:
     """Take over the threads that BLAS may use, and yield their number: 1 if they are taken already."""
     if not _cores_in_use.acquire(blocking=False):
         yield 1
@@ -46,7 +63,7 @@ def _claim_cores() -> Iterator[int]:
     try:
         for library in libraries:
             library.set_num_threads(1)
-        yield min(allowed, default=os.cpu_count() or 1)
+        yield min(allowed, default=_CORES)
     finally:
         for library, count in zip(libraries, allowed, strict=True):
             library.set_num_threads(count)
@@ -61,7 +78,7 @@ def in_parallel(
     So ``OMP_NUM_THREADS``, threadpoolctl and joblib's workers all limit it. The jobs do not depend on
     the number of threads, so neither does the result. `progress` names a bar for long runs.
     """
-    with _claim_cores() as threads:
+    with claim_cores() as threads:
         if len(jobs) == 1:
             return [work(jobs[0])]
         with progress_bar(progress, len(jobs)) as advance:

@@ -57,7 +57,7 @@ def squared_distances(A: ArrayLike, B: ArrayLike) -> Floats:
     """
     A, B = np.ascontiguousarray(A, dtype=float), np.ascontiguousarray(B, dtype=float)
     origin = origin_of(B)
-    return Linear().distances(A - origin, B - origin)
+    return Euclidean().distances(A - origin, B - origin)
 
 
 def _norms(X: Floats) -> Floats:
@@ -82,8 +82,10 @@ class Kernel(ABC):
         return 0.0
 
 
-class Linear(Kernel):
-    """K = x·y, so D = ‖x − y‖²."""
+class Euclidean(Kernel):
+    """The linear kernel x·y, for which D = ‖x − y‖², and the base of kernels that are functions of that."""
+
+    rate, root = 0.0, False  # How compiled code knows the kernel; a rate of 0 leaves D = ‖x − y‖².
 
     def distances(self, A: Floats, B: Floats) -> Floats:
         D, norms = np.empty((len(A), len(B))), _norms(B)
@@ -91,33 +93,23 @@ class Linear(Kernel):
 
         def fill(rows: slice) -> None:
             radial.products_to_squared(np.matmul(A[rows], columns, out=D[rows]), A[rows], B, norms)
-            self._from_squared(D[rows])
+            if self.rate:
+                radial.squared_to_feature(D[rows], self.rate, self.root)
 
         by_blocks(fill, len(A), B)
         return D
-
-    def _from_squared(self, block: Floats) -> None:
-        """Turn squared distances into D, in place."""
 
     def weighted_distance(self, A: Floats, B: Floats, weights: Floats) -> Floats:
         cross = np.einsum("ij,j->i", A, np.einsum("i,ij->j", weights, B))
         return weights.sum() * _norms(A) - 2.0 * cross + (weights * _norms(B)).sum()
 
 
-class Radial(Linear):
+class Radial(Euclidean):
     """The Gaussian kernel exp(−‖x − y‖²/s²) or, with `root`, the Laplacian kernel exp(−‖x − y‖/s)."""
 
     def __init__(self, s: float, root: bool = False) -> None:
         self.rate = 1.0 / s if root else 1.0 / s**2
         self.root = root
-
-    def _from_squared(self, block: Floats) -> None:
-        self.from_squared(block, out=block)
-
-    def from_squared(self, squared: Floats, out: Floats) -> Floats:
-        """D from squared distances that are already known."""
-        radial.squared_to_feature(squared, self.rate, self.root, out)
-        return out
 
     def weighted_distance(self, A: Floats, B: Floats, weights: Floats) -> Floats:
         return self._sums(A, B, weights, log=False)
@@ -200,7 +192,9 @@ class Polynomial(General):
 
 def _finite(values: Floats) -> Floats:
     if not np.isfinite(values).all():
-        raise ValueError("The kernel gave NaN or infinity on this data. Scale the data, or change the kernel.")
+        raise ValueError(
+            "The kernel gave NaN or infinity on this data. Scale the data, or change the kernel."
+        )
     return values
 
 
@@ -211,7 +205,7 @@ def make_kernel(kernel: str | KernelFunction, s: float, degree: int = 3, coef0: 
     if kernel in RADIAL_KERNELS:
         return Radial(s, root=kernel == "laplacian")
     if kernel == "linear":
-        return Linear()
+        return Euclidean()
     if kernel == "polynomial":
         return Polynomial(degree, coef0)
     raise ValueError(f"Unknown kernel {kernel!r}. Use one of {', '.join(KERNELS)}, or a function.")

@@ -1,6 +1,6 @@
 """The SVDD estimator."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from svddlib.compute import Floats, Indices
 from svddlib.kernels import Kernel, KernelFunction, Radial, data_scale, make_kernel, origin_of
 from svddlib.points import Points, merge
 from svddlib.solvers import reference, working_set
-from svddlib.solvers.solution import TOLERANCE, Solution
+from svddlib.solvers.solution import Solution
 
 SOLVERS = ("auto", "smo", "quadprog")
 DEFAULT_NU = 0.1
@@ -52,8 +52,8 @@ def cost_of(nu: float, total_weight: float) -> float:
     return 1.0 / (nu * total_weight) if nu > 0 else np.inf
 
 
-def is_feasible(C: float, total_weight: float) -> bool:
-    """Whether α that are at most C can sum to 1."""
+def is_feasible(C: Any, total_weight: float) -> Any:
+    """Whether α that are at most C can sum to 1, for one C or an array of them."""
     return C * total_weight >= 1.0 - 1e-12
 
 
@@ -78,8 +78,9 @@ class SVDD(Detector):
         The bound on −α for known outliers. The default is C.
     solver : {"auto", "smo", "quadprog"}
         "auto" is "smo". "quadprog" takes at most 1,000 distinct rows.
-    tol : float
+    tol : float, optional
         SMO stops when no point is on the wrong side of the boundary by more than about this share of R².
+        The default is 10⁻¹⁰, or at most 2·10⁻⁶ when more than 400 distinct points lie on the boundary.
     max_iter : int, optional
         SMO raises `ConvergenceError` after this many steps. The default grows with N.
     progress : bool
@@ -122,7 +123,7 @@ class SVDD(Detector):
         coef0: float = 1.0,
         C_negative: float | None = None,
         solver: str = "auto",
-        tol: float = TOLERANCE,
+        tol: float | None = None,
         max_iter: int | None = None,
         progress: bool = True,
     ) -> None:
@@ -179,7 +180,8 @@ class SVDD(Detector):
     def _check_options(self) -> None:
         if self.solver not in SOLVERS:
             raise ValueError(f"Unknown solver {self.solver!r}. Use one of {', '.join(SOLVERS)}.")
-        check_number("tol", self.tol, 1e-14, 0.1)
+        if self.tol is not None:
+            check_number("tol", self.tol, 1e-13, 0.1)
         if self.max_iter is not None:
             check_number("max_iter", self.max_iter, 1, whole=True)
         if self.C_negative is not None:
@@ -241,7 +243,9 @@ class SVDD(Detector):
     def squared_distance(self, X: ArrayLike) -> Floats:
         """Return d²(z), the squared distance of each row from the centre in feature space."""
         Z, support = self._centred(X)
-        return np.maximum(self._kernel().weighted_distance(Z, support, self.dual_coef_) - self.objective_, 0.0)
+        return np.maximum(
+            self._kernel().weighted_distance(Z, support, self.dual_coef_) - self.objective_, 0.0
+        )
 
     def score_samples(self, X: ArrayLike) -> Floats:
         """Return a score for each row that falls as d² rises; higher is more normal.

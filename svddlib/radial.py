@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from svddlib.compute import Floats, compiled, compiled_as_written
+from svddlib.compute import LEAST, Floats, compiled, compiled_as_written
 
 # Below this share of ‖x‖², the formula ‖x‖² − 2x·y + ‖y‖² has lost five digits.
 _CANCELLATION = 1e-5
@@ -37,11 +37,11 @@ def _finish_row(row: Floats, a: Floats, B: Floats, norms: Floats) -> float:
     own = 0.0
     for k in range(len(a)):
         own += a[k] * a[k]
-    least = np.inf
+    bits = -LEAST  # Positive floats sort as their bits do, and a negative one is recomputed anyway.
     for j in range(len(row)):
-        squared = own + norms[j] - 2.0 * row[j]
-        row[j] = squared
-        least = squared if squared < least else least
+        row[j] = own + norms[j] - 2.0 * row[j]
+        bits = min(bits, np.float64(row[j]).view(np.int64))
+    least = np.int64(bits).view(np.float64)
     if least > _CANCELLATION * own:
         return least
     least = _CANCELLATION * own
@@ -63,14 +63,15 @@ def products_to_squared(block: Floats, A: Floats, B: Floats, norms: Floats) -> N
 
 
 @compiled
-def squared_to_feature(squared: Floats, rate: float, root: bool, out: Floats) -> None:
-    """Write D = 2 − 2·exp(−rate·r), where r is the squared distance or, with `root`, the distance."""
-    for i in range(len(squared)):
-        source, target = squared[i], out[i]
-        for j in range(len(source)):
-            target[j] = math.sqrt(source[j]) if root else source[j]
-        for j in range(len(target)):
-            target[j] = -2.0 * decay(rate * target[j])
+def squared_to_feature(block: Floats, rate: float, root: bool) -> None:
+    """Turn squared distances r into D = 2 − 2·exp(−rate·r), in place. With `root`, √r is used for r."""
+    for i in range(len(block)):
+        row = block[i]
+        if root:
+            for j in range(len(row)):
+                row[j] = math.sqrt(row[j])
+        for j in range(len(row)):
+            row[j] = -2.0 * decay(rate * row[j])
 
 
 @compiled

@@ -5,6 +5,7 @@ known outlier [−C_negative·w, 0]. The gradient g = Dα is each point's d² pl
 conditions read: no point whose α can rise has a larger g than a point whose α can fall.
 
 - `reference` hands the problem to quadprog.
-- `smo` solves it with D in memory, helped by `newton`; `working_set` extends that to any N.
+- `smo` solves it from `rows` of D, helped by `newton`; `working_set` extends that to any N.
+- `path` solves it for many C, each from the last.
 - `solution` turns either's α into a result that proves itself.
 """

@@ -4,22 +4,16 @@ SMO soon finds which α are free, but then creeps towards their values, the more
 kernel matrix is to singular. This step finishes the job at once.
 
 A step δ with Σδ = 0 gains gᵀδ − ½δᵀMδ, where Mᵢⱼ = D₀ᵢ + D₀ⱼ − Dᵢⱼ + c is twice the kernel matrix as seen
-from point 0, plus a constant that makes it positive definite. So δ = M⁻¹(g − λ), with λ such that Σδ = 0.
+from a point 0, plus a constant that makes it positive definite. So δ = M⁻¹(g − λ), with λ such that Σδ = 0.
 """
 
 import numpy as np
 
-from svddlib.compute import Floats, Indices, compiled
+from svddlib.compute import Floats, Indices, compiled, from_ordered, to_ordered
 from svddlib.solvers import cholesky
+from svddlib.solvers.rows import add_row
 
 _RIDGE = 1e-12  # It only shortens the step, so unlike quadprog's it does not move the optimum.
-
-
-@compiled
-def add_row(gradient: Floats, D: Floats, i: int, change: float) -> None:
-    """Bring g = Dα up to date after αᵢ has changed."""
-    for j in range(len(gradient)):
-        gradient[j] += change * D[i, j]
 
 
 @compiled
@@ -32,25 +26,26 @@ def _drop(U: Floats, members: Indices, k: int, position: int, scratch: Floats) -
 
 @compiled
 def _follow_free_set(
-    D: Floats, lower: Floats, upper: Floats, alpha: Floats, U: Floats, members: Indices, k: int
+    D: Floats, slot: Indices, lower: Floats, upper: Floats, alpha: Floats, U: Floats, members: Indices, k: int
 ) -> int:
     """Make U the factor of M for the points that are free now, and return their number."""
     n = len(alpha)
-    column = np.empty(n + 1)
+    column = np.empty(len(U))
     listed = np.zeros(n, np.bool_)
     for p in range(k - 1, -1, -1):
         i = members[p]
         listed[i] = True
         if not lower[i] < alpha[i] < upper[i]:
             k = _drop(U, members, k, p, column)
-    c = 0.0
+    largest = 0
     for i in range(n):
-        c = D[0, i] if D[0, i] > c else c
+        largest = max(largest, to_ordered(D[0, i]))
+    c = from_ordered(largest)
     for i in range(n):
-        if lower[i] < alpha[i] < upper[i] and not listed[i]:
+        if (lower[i] < alpha[i]) & (alpha[i] < upper[i]) & (not listed[i]):
             members[k] = i
             for p in range(k + 1):
-                column[p] = D[0, i] + D[0, members[p]] - D[i, members[p]] + c
+                column[p] = D[0, i] + D[0, members[p]] - D[slot[i], members[p]] + c
             column[k] += _RIDGE * c
             k += cholesky.append(U, k, column, 0.5 * _RIDGE * c)
     return k
@@ -58,13 +53,22 @@ def _follow_free_set(
 
 @compiled
 def newton_step(
-    D: Floats, lower: Floats, upper: Floats, alpha: Floats, gradient: Floats, U: Floats, members: Indices, k: int
+    D: Floats,
+    slot: Indices,
+    lower: Floats,
+    upper: Floats,
+    alpha: Floats,
+    gradient: Floats,
+    U: Floats,
+    members: Indices,
+    k: int,
 ) -> int:
     """Optimise the free α, fixing each that meets a bound on the way.
 
+    Each free point i has its row at D[slot[i]].
     U is the factor for the first k `members`, kept from the last call. Returns their new number.
     """
-    k = _follow_free_set(D, lower, upper, alpha, U, members, k)
+    k = _follow_free_set(D, slot, lower, upper, alpha, U, members, k)
     moved = members[:k].copy()
     before, step, ones = np.empty(k), np.empty(k), np.empty(k)
     for p in range(k):
@@ -105,5 +109,5 @@ def newton_step(
         remaining *= 1.0 - share
 
     for p in range(len(moved)):
-        add_row(gradient, D, moved[p], alpha[moved[p]] - before[p])
+        add_row(gradient, D, slot[moved[p]], alpha[moved[p]] - before[p])
     return k

@@ -1,4 +1,4 @@
-"""Sequential minimal optimisation, with the matrix D in memory.
+"""Sequential minimal optimisation, for as many points as fit in memory.
 
 Moving an amount t from αⱼ to αᵢ gains t(gᵢ − gⱼ) − t²Dᵢⱼ, which is largest at t = (gᵢ − gⱼ)/2Dᵢⱼ. Each step
 takes the farthest point i that can rise, and the partner j that promises most (Fan, Chen and Lin 2005).
@@ -6,101 +6,149 @@ takes the farthest point i that can rise, and the partner j that promises most (
 
 import numpy as np
 
-from svddlib.compute import Floats, Indices, compiled
-from svddlib.solvers.newton import add_row, newton_step
-from svddlib.solvers.solution import certify, extremes, snap
+from svddlib.compute import LEAST, Floats, Indices, compiled
+from svddlib.solvers.newton import newton_step
+from svddlib.solvers.rows import INDEX_BITS, Rows, add_row, compute_row, rank
 
-_INDEX_BITS = 2**14 - 1  # So D has at most 16,384 rows.
-_NOBODY = -(2**63)
+DEFAULT_TOL = 0.0  # Stands for the rule in `tolerance`.
+MANY_FREE = 400
 
 
 @compiled
-def _ranked(value: float, index: int) -> int:
-    """An integer that sorts as `value` does and ends in `index`. A loop for a maximum can be vectorised,
-    and one for its position cannot; this gets the position from the maximum. Ties go to the last index."""
-    bits = np.float64(value).view(np.int64)
-    return ((bits if bits >= 0 else _NOBODY - bits) & ~_INDEX_BITS) | index
+def tolerance(tol: float, n_free: int, nu_n: float) -> float:
+    """The KKT violation that is allowed, as a share of the gradient.
+
+    The last digits cost the cube of the number of free α. So when there are many, the default settles for
+    less, though still for more than LIBSVM does: its rule amounts to 10⁻³/νN.
+    """
+    if tol != DEFAULT_TOL:
+        return tol
+    return 1e-10 if n_free <= MANY_FREE else min(2e-6, 8e-4 / nu_n)
+
+
+@compiled
+def count_free(alpha: Floats, lower: Floats, upper: Floats) -> int:
+    """The number of α strictly between their bounds."""
+    n_free = 0
+    for i in range(len(alpha)):
+        n_free += (lower[i] < alpha[i]) & (alpha[i] < upper[i])
+    return n_free
+
+
+@compiled
+def nu_times_n(upper: Floats) -> float:
+    """νN, counted in distinct points: how many α it takes to sum to 1."""
+    total = 0.0
+    for i in range(len(upper)):
+        total += upper[i]
+    return len(upper) / total
 
 
 @compiled
 def _farthest(alpha: Floats, gradient: Floats, upper: Floats, near: float) -> int:
     """The point with the largest gradient whose α can rise, or −1. Values close to `near` rank finest."""
-    best = _NOBODY
+    best = LEAST
     for i in range(len(alpha)):
-        rank = _ranked(gradient[i] - near, i)
-        best = max(best, rank if alpha[i] < upper[i] else _NOBODY)
-    return -1 if best == _NOBODY else best & _INDEX_BITS
+        key = rank(gradient[i] - near, i)
+        best = max(best, key if alpha[i] < upper[i] else LEAST)
+    return best & INDEX_BITS if best > LEAST else -1
 
 
 @compiled
-def _partner(D: Floats, i: int, alpha: Floats, gradient: Floats, lower: Floats, enough: float) -> int:
-    """The point that gains most by giving to i, among those more than `enough` nearer; or −1."""
-    best, top = _NOBODY, gradient[i]
+def _partner(
+    D: Floats, row: int, alpha: Floats, gradient: Floats, lower: Floats, top: float, enough: float
+) -> int:
+    """The point that gains most by giving to this row's, among those more than `enough` nearer; or −1."""
+    best = LEAST
     for j in range(len(alpha)):
         lead = top - gradient[j]
-        rank = _ranked(lead / (D[i, j] + enough) * lead, j)
-        best = max(best, rank if (alpha[j] > lower[j]) & (lead > enough) else _NOBODY)
-    return -1 if best == _NOBODY else best & _INDEX_BITS
+        key = rank(abs(lead / (D[row, j] + enough) * lead), j)
+        best = max(best, key if (alpha[j] > lower[j]) & (lead > enough) else LEAST)
+    return best & INDEX_BITS if best > LEAST else -1
 
 
 @compiled
-def fill(D: Floats, upper: Floats, alpha: Floats, gradient: Floats, missing: float) -> None:
+def fill(rows: Rows, upper: Floats, alpha: Floats, gradient: Floats, missing: float) -> None:
     """Add `missing` to Σα, always at the point that is then farthest from the centre."""
+    D, slot = rows.D, rows.slot
     while missing > 1e-15:
         i = _farthest(alpha, gradient, upper, 0.0)
         if i < 0:
             return
+        if slot[i] < 0:
+            compute_row(rows, i, alpha, gradient)
         room = upper[i] - alpha[i]
         amount = min(missing, room)
         alpha[i] = upper[i] if amount == room else alpha[i] + amount
-        add_row(gradient, D, i, amount)
+        add_row(gradient, D, slot[i], amount)
         missing -= amount
 
 
 @compiled
 def optimise(
-    D: Floats,
+    rows: Rows,
     lower: Floats,
     upper: Floats,
     alpha: Floats,
     gradient: Floats,
-    enough: float,
+    tol: float,
+    floor: float,
     max_steps: int,
-    U: Floats,
-    members: Indices,
-    k: int,
-) -> tuple[int, int]:
-    """Improve α and its gradient in place, until no KKT violation exceeds `enough` or the steps run out.
+    factor: tuple[Floats, Indices, int],
+) -> tuple[int, tuple[Floats, Indices, int]]:
+    """Improve α and its gradient in place, until they meet `tolerance` plus `floor` or the steps run out.
 
-    U, `members` and k are the memory of `newton_step`. Returns the steps taken and the new k.
+    Returns the steps taken, and the factor for the next call to go on with.
     """
-    n = len(alpha)
-    n_free = 0
-    for i in range(n):
-        n_free += (lower[i] < alpha[i]) & (alpha[i] < upper[i])
-    near, spent, changes = 0.0, 0.0, abs(n_free - k)
-    for steps in range(max_steps):
+    D, slot, n = rows.D, rows.slot, len(alpha)
+    U, members, k = factor
+    n_free, nu_n = count_free(alpha, lower, upper), nu_times_n(upper)
+    near, spent, changes, steps = 0.0, 0.0, abs(n_free - k), 0
+    while steps < max_steps:
         i = _farthest(alpha, gradient, upper, near)
-        j = _partner(D, i, alpha, gradient, lower, enough) if i >= 0 else -1
+        if i < 0:
+            break
+        if slot[i] < 0:
+            compute_row(rows, i, alpha, gradient)
+        enough = tolerance(tol, n_free, nu_n) * abs(gradient[i]) + floor
+        j = _partner(D, slot[i], alpha, gradient, lower, gradient[i], enough)
         if j < 0:
-            return steps, k
+            break
+        steps += 1
 
-        # Take the exact step once the pair steps since the last one have cost as much as it will.
+        # Take the exact step once the pair steps since the last one have cost as much as it will. The
+        # costs are rough nanoseconds; a large factor falls out of the cache.
         price = n_free * (n + n_free * (4.0 + min(changes, n_free / 3) / 2)) / 4
-        if n_free > 2 and spent > price + 400:
-            k = newton_step(D, lower, upper, alpha, gradient, U, members, k)
-            n_free, spent, changes = k, 0.0, 0
+        if n_free > 2 and spent > 400 + (price if n_free <= MANY_FREE else 8 * price):
+            for m in range(n):
+                if (slot[m] < 0) & (lower[m] < alpha[m]) & (alpha[m] < upper[m]):
+                    compute_row(rows, m, alpha, gradient)
+            if n_free > len(U):
+                U, k = np.empty((2 * n_free + 1, 2 * n_free + 1)), 0
+            k = newton_step(D, slot, lower, upper, alpha, gradient, U, members, k)
+            n_free = count_free(alpha, lower, upper)
+            spent, changes = 0.0, 0
             continue
         spent += n + 40
 
+        if slot[j] < 0:
+            compute_row(rows, j, alpha, gradient)
+        row_i, row_j = slot[i], slot[j]
         rise, fall = upper[i] - alpha[i], alpha[j] - lower[j]
-        t = min((gradient[i] - gradient[j]) / (2.0 * D[i, j] + 1e-300), rise, fall)
-        freed = int(alpha[i] == lower[i]) + int(alpha[j] == upper[j])
-        fixed = int(t == rise) + int(t == fall)
-        n_free, changes = n_free + freed - fixed, changes + freed + fixed
+        t = min((gradient[i] - gradient[j]) / (2.0 * D[row_i, j] + 1e-300), rise, fall)
+        was_free = int(alpha[i] > lower[i]) + int(alpha[j] < upper[j])
         alpha[i] = upper[i] if t == rise else min(alpha[i] + t, upper[i])
         alpha[j] = lower[j] if t == fall else max(alpha[j] - t, lower[j])
+        is_free = int(alpha[i] < upper[i]) + int(alpha[j] > lower[j])
+        n_free += is_free - was_free
+        changes += 4 - is_free - was_free
         for m in range(n):
-            gradient[m] += t * (D[i, m] - D[j, m])
+            gradient[m] += t * (D[row_i, m] - D[row_j, m])
         near = gradient[i]
-    return max_steps, k
+    return steps, (U, members, k)
+
+
+@compiled
+def no_factor(n: int) -> tuple[Floats, Indices, int]:
+    """What `optimise` starts with: a Cholesky factor, the points it is for, and their number."""
+    return np.empty((0, 0)), np.empty(n, np.intp), 0

@@ -2,11 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
+from svddlib.compute import LEAST, Floats, compiled, from_ordered, to_ordered
 
-from svddlib.compute import Floats, compiled
-
-TOLERANCE = 1e-10  # The default for the largest KKT violation, relative to the gradient.
 NEGLIGIBLE = 1e-7  # An α this near a bound, as a share of its range or of 1 if that is less, is at the bound.
 
 
@@ -27,6 +24,12 @@ class Solution(NamedTuple):
 @compiled
 def snap(alpha: Floats, lower: Floats, upper: Floats) -> Floats:
     """Return α with rounding dust moved to the bounds, so that α ≠ 0 is what makes a support vector."""
+    dusty = 0
+    for i in range(len(alpha)):
+        room = min(alpha[i] - lower[i], upper[i] - alpha[i])
+        dusty += (room > 0.0) & (room <= NEGLIGIBLE)
+    if not dusty:
+        return alpha
     snapped = alpha.copy()
     spare, roomiest, most_room = 0.0, -1, 0.0
     for i in range(len(alpha)):
@@ -47,15 +50,16 @@ def snap(alpha: Floats, lower: Floats, upper: Floats) -> Floats:
 
 @compiled
 def extremes(alpha: Floats, gradient: Floats, lower: Floats, upper: Floats) -> tuple[float, float]:
-    """The largest gradient among the α that can rise, and the least among those that can fall."""
-    highest, lowest = -np.inf, np.inf
+    """The largest gradient among the α that can rise, and the least among those that can fall.
+
+    If none can rise, both are the latter.
+    """
+    highest, lowest = LEAST, -LEAST
     for i in range(len(alpha)):
-        g = gradient[i]
-        rising = g if alpha[i] < upper[i] else -np.inf
-        falling = g if alpha[i] > lower[i] else np.inf
-        highest = rising if rising > highest else highest
-        lowest = falling if falling < lowest else lowest
-    return highest, lowest
+        key = to_ordered(gradient[i])
+        highest = max(highest, key if alpha[i] < upper[i] else LEAST)
+        lowest = min(lowest, key if alpha[i] > lower[i] else -LEAST)
+    return from_ordered(highest if highest > LEAST else lowest), from_ordered(lowest)
 
 
 @compiled
