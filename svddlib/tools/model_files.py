@@ -52,7 +52,7 @@ _CLASSES = {
         "svddlib.selection",
     ),
 }
-# Scoring does not use these parameters, so a model whose criterion or splitter is the user's own can be saved.
+# Scoring does not use these parameters, so a user's own criterion or splitter does not stop a save.
 _FOR_FITTING = ("method", "cv", "random_state", "criterion_")
 
 
@@ -175,7 +175,7 @@ def load_model(path: str | PathLike[str]) -> Any:
         except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, ValueError, TypeError,
                 AttributeError, RuntimeError) as error:  # fmt: skip
             raise ValueError(
-                f"{path} is damaged, or is not an svddlib model file. Copy it again, or fit and save it again."
+                f"{path} is damaged, or is not an svddlib model file. Copy it again, or fit and save anew."
             ) from error
     raise ValueError(
         f"{path} was saved by a newer svddlib: it has format version {version}, and this release reads up to "

@@ -127,13 +127,7 @@ def test_score_replaces_nothing_unasked(readings, tmp_path):
 def test_an_upload_is_described_at_once(content, status):
     uploads = TableUpload()
     assert uploads.file("data") is None
-    file = {
-        "name": "<b>.csv",
-        "type": "",
-        "size": 0,
-        "content": memoryview(content),
-        "last_modified": pd.Timestamp(0),
-    }
-    uploads.buttons["data"].value = [file]
+    file = {"name": "<b>.csv", "type": "", "size": 0, "content": memoryview(content), "last_modified": 0}
+    uploads.buttons["data"].set_state({"value": [file]})  # as the browser sends it
     assert status in uploads.status.value and "&lt;b&gt;.csv" in uploads.status.value
     assert uploads.file("data").read() == content

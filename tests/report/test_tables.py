@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from svddlib import datasets, read_table
 from svddlib.tools.spreadsheets import csv_text
-from svddlib.tools.tables import reader
+from svddlib.tools.tables import limits
 
 HEADER = "when,site,flow,count\n"
 ROWS = [
@@ -56,6 +56,10 @@ FORMS = {
     "quoted decimal commas": CLEAN.replace("1.5", '"1,5"')
     .replace("-2.25", '"-2,25"')
     .replace("1234.5", '"1234,5"'),
+    "quoted commas beside bare points": CLEAN.replace("1.5", '"1,5"')
+    .replace("-2.25", '"-2,25"')
+    .replace("1234.5", '"1.234,5"')
+    .replace("1200", "1.200"),
     "typographic minus": CLEAN.replace("-2.25", "−2.25"),
     "brackets": CLEAN.replace("-2.25", "(2.25)"),
     "trailing minus": CLEAN.replace("-2.25", "2.25-"),
@@ -154,7 +158,7 @@ def test_text_stays_as_written():
         ("0,1,2\n0.5,7,1\n0.25,8,3\n", ["0", "1", "2"], [0.5, 7, 1]),
         (
             "400,402,404,406,408\n.5,.4,.6,.2,.1\n.3,.4,.1,.2,.1\n",
-            "400 402 404 406 408".split(),
+            ["400", "402", "404", "406", "408"],
             [0.5, 0.4, 0.6, 0.2, 0.1],
         ),
         (",x,x\n0,1,2\n1,3,4\n", ["column 1", "x", "x (2)"], [0, 1, 2]),
@@ -194,6 +198,8 @@ def test_time_zones():
     [
         (b"", "empty"),
         (" \n\n", "empty"),
+        ("".encode("utf-8-sig"), "no rows"),
+        (workbook(Data=[]), "no rows"),
         (",,\n,,\n", "no rows"),
         (HEADER, "no rows"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", "Line 2 has more cells"),
@@ -201,7 +207,7 @@ def test_time_zones():
         ('a,b\n1,"2\n3,4\n', "quotation mark"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 an old xls", "Save it as CSV or xlsx"),
-        (bytes(range(256)) * 4, "neither text"),
+        (bytes(range(256)) * 4, "neither plain text"),
         (",".join("x" * 6000) + "\n" + ",".join("1" * 6000), "limit is 5,000"),
     ],
     ids=lambda value: repr(value[:20]),
@@ -213,7 +219,7 @@ def test_unusable_files_name_the_cause(content, cause):
 
 def test_a_file_above_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(reader.MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(ValueError, match="big.csv.*limit of 500 MB"):
         read_table(tmp_path / "big.csv")
 

@@ -95,7 +95,7 @@ def _clock_beside(table: pd.DataFrame, date: str, names: list[str]) -> list[str]
 def assign_roles(
     table: pd.DataFrame, label: str | None = None, ignore: Collection[str] = (), keep: Collection[str] = ()
 ) -> Roles:
-    """Sort the columns by their names and contents. Those in `keep` are measurements whatever they look like."""
+    """Sort the columns by their names and contents. Those in `keep` are measurements regardless."""
     roles = Roles()
     free = [name for name in table.columns if name != label and name not in ignore and name not in keep]
     dates = [name for name in free if table[name].dtype.kind == "M" and table[name].notna().any()]

@@ -83,8 +83,8 @@ def _verdict(facts: Facts) -> Iterator[Finding]:
         )
         if share < min(usual - chance, usual / 2) and facts["blocks"]:
             detail += (
-                "this is far fewer than expected. The threshold was set by the worst stretches of the training "
-                "period, and a milder fault would pass it: read the most unusual rows below, alarm or not."
+                "this is far fewer than expected. The worst stretches of the training period set the "
+                "threshold, and a milder fault would pass it: read the most unusual rows, alarm or not."
             )
         else:
             detail += "this is more than expected." if excess else "the count alone is no sign of a fault."
@@ -106,8 +106,9 @@ def _episodes(facts: Facts) -> Iterator[Finding]:
         if facts["mode"] == "ranking":
             yield Finding(f"The most unusual stretch runs from {worst['start']} to {worst['end']}.", detail)
         else:
+            which = "The strongest" if episodes[1:] else "It"
             yield Finding(
-                f"{count(len(episodes), 'episode')} of alarms. {'The strongest' if episodes[1:] else 'It'} runs "
+                f"{count(len(episodes), 'episode')} of alarms. {which} runs "
                 f"from {worst['start']} to {worst['end']}.",
                 f"{detail} Alarms outside any episode: {facts['n_outliers'] - inside or 'none'}.",
                 urgent=facts["n_beyond_training"] >= 3,
@@ -125,8 +126,8 @@ def _constants(facts: Facts) -> Iterator[Finding]:
         when = f"When: {periods}" if periods else f"The first is row {move['first_row']:,}"
         yield Finding(
             f"{move['column']} was constant in training, and moves in {count(move['rows'], 'row')}.",
-            f"It was always {value:.10g}, and now reads {' to '.join(ends)}. {when}. The training rows cannot "
-            "tell whether this matters, so it is counted apart from the alarms.",
+            f"It was always {value:.10g}, and now reads {' to '.join(ends)}. {when}. The training rows "
+            "cannot tell whether this matters, so it is counted apart from the alarms.",
             urgent=True,
         )
     if more := [move["column"] for move in moves[5:]]:
@@ -149,7 +150,7 @@ def _labels(facts: Facts) -> Iterator[Finding]:
         rates.append(f"{share} of the {rows} (so {percent(labels['miss_rate'])} are missed)")
     subject = "The default threshold would reject" if would else "The model rejects"
     detail = f"{subject} {' and '.join(rates)}. " if rates else ""
-    detail += f"The labels, in the column “{labels['column']}”, chose the training rows, and had no part in the tuning."
+    detail += f"The column “{labels['column']}” chose the training rows, and had no part in the tuning."
     if labels["auc"] is None:
         yield Finding("There is no ROC curve, as the scored rows do not have labels of both kinds.", detail)
     else:
@@ -185,19 +186,19 @@ def _reliability(facts: Facts) -> Iterator[Finding]:
                 f"{listing(longest['leading_features'])}. If that was not normal, remove it and run again."
             )
         yield Finding(
-            f"The training period is not steady: one stretch of it alarms on {percent(max(rates))} of its rows."
+            f"The training period is not steady: one stretch alarms on {percent(max(rates))} of its rows."
             if uneven
             else f"The rate of {percent(usual)} holds only while the process stays as it was in training.",
-            f"Held out in turn, its {len(rates)} stretches alarm on {', '.join(map(percent, rates))} of their "
-            "rows. The false-alarm rate is promised only for rows like the training rows, and drift raises it."
-            + advice,
+            f"Held out in turn, {len(rates)} stretches of training rows alarm on "
+            f"{', '.join(map(percent, rates))} of their rows. The false-alarm rate is promised only for rows "
+            f"like the training rows, and drift raises it.{advice}",
         )
     if groups := facts["identical_rows"]:
         sizes = listing((f"{group['rows']:,} like row {group['first_row']:,}" for group in groups), 4, "; ")
         yield Finding(
             "The training rows include large groups of identical rows.",
-            f"There are {sizes}. Copies make each other look normal. If they come from a stuck sensor or a repeated fault, remove "
-            "them and run again.",
+            f"There are {sizes}. Copies make each other look normal. If they come from a stuck sensor or a "
+            "repeated fault, remove them and run again.",
         )
 
 
@@ -206,6 +207,8 @@ def _data(facts: Facts) -> Iterator[Finding]:
         detail = "Most of the values are missing, and a row made of medians would look perfectly normal."
         yield Finding(f"No verdict on {count(n, 'row')}.", detail, urgent=n > 0.1 * facts["n_scored"])
     for file in facts["files"]:
+        if file["notes"]:
+            yield Finding(f"Check that {file['name']} was read as you meant.", " ".join(file["notes"]))
         filled = sorted(file["filled"].items(), key=lambda item: -item[1]["cells"])
         if filled:
             gaps = count(sum(column["cells"] for _, column in filled), "gap")

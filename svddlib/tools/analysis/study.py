@@ -88,9 +88,8 @@ def _before(times: pd.Series | None, until: str, date_order: str | None) -> pd.S
     early = times < moment
     if not early.any() or not (times >= moment).any():
         side = "score" if early.any() else "train on"
-        raise ValueError(
-            f"--train-until {until} leaves no rows to {side}: the table runs from {times.min()} to {times.max()}."
-        )
+        span = f"from {times.min()} to {times.max()}"
+        raise ValueError(f"--train-until {until} leaves no rows to {side}: the table runs {span}.")
     return early
 
 
@@ -149,7 +148,7 @@ def analyse(
     trains = pd.Series(True, table.index) if train_until is None else _before(times, train_until, date_order)
     scored = table if train_until is None else table[~trains]
     if new is not None:
-        scored = read_table(new, text=is_text, **reading | {"date_order": date_order, "sheet": None})
+        scored = read_table(new, text=is_text, **reading | {"date_order": date_order})
     is_target = None
     if label is not None:
         trains &= _target_rows(table[label], target)

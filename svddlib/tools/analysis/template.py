@@ -6,7 +6,6 @@ from typing import Any
 
 import nbformat
 import papermill
-from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 
@@ -28,9 +27,7 @@ def run_template(parameters: dict[str, Any], out: Path, overwrite: bool) -> dict
     cells = notebooks.read(TEMPLATE).cells
     allowed = declared(next(cell.source for cell in cells if "parameters" in cell.metadata.get("tags", ())))
     parameters = {name: allowed[name].convert(value) for name, value in parameters.items()}
-    manager = AsyncKernelManager(
-        kernel_name="python3", kernel_spec_manager=notebooks.OwnKernel(), transport_encryption="auto"
-    )
+    manager = notebooks.kernel_manager()
     try:
         notebook = papermill.execute_notebook(
             str(TEMPLATE),

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from svddlib.tools.tables.limits import check_shape
 from svddlib.tools.tables.numbers import decimal_marks, is_gap
 from svddlib.tools.tables.times import CLOCK, is_time
 
 SAMPLE_ROWS = 150
-MAX_COLUMNS = 5_000
 Row = list[str]
 
 
@@ -38,8 +38,7 @@ def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, ends = [], []
     for row in islice(reader, SAMPLE_ROWS):
-        if len(row) > MAX_COLUMNS:
-            raise ValueError(f"It has {len(row):,} columns, and the limit is {MAX_COLUMNS:,}. Select some.")
+        check_shape(1, len(row))
         rows.append([cell.strip() for cell in row])
         ends.append(reader.line_num)
     return rows, ends
@@ -136,8 +135,8 @@ def _is_units(row: Row, body: list[Row], used: list[int], valued: list[int]) -> 
 
 
 def find_layout(text: str, separator: str | None = None) -> Layout:
-    """Work out the layout from the first rows of a text that is not blank."""
-    lines = list(islice(io.StringIO(text[:4_000_000]), 3 * SAMPLE_ROWS))
+    """Work out the layout from the first rows of a text."""
+    lines = list(islice(io.StringIO(text[:4_000_000]), 3 * SAMPLE_ROWS)) or [""]
     separator = separator or _separator(lines)
     ragged, ends = _sample(lines, separator)
     if not any(map(any, ragged)):

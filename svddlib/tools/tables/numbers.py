@@ -80,8 +80,10 @@ def to_numbers(cells: pd.Series, mark: str = ".") -> pd.Series:
     words = np.asarray(distinct, dtype=object)
     mark = evident_mark(words[:200]) or mark
     values, units = np.full(len(words) + 1, np.nan), np.full(len(words) + 1, "", dtype=object)
-    if mark == ".":
-        values[:-1] = pd.to_numeric(words, errors="coerce")
+    swapped = (
+        words if mark == "." else np.array([w.replace(".", "?").replace(",", ".") for w in words], object)
+    )
+    values[:-1] = pd.to_numeric(swapped, errors="coerce")
     for i in np.flatnonzero(np.isnan(values[:-1])):
         number, unit = _bare(words[i])
         # A cell that is a number under the other mark alone was typed on another keyboard.

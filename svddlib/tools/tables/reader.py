@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-import unicodedata
-import zipfile
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -15,26 +13,15 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from svddlib.tools.tables.layout import Layout, find_layout, is_value, too_many_cells
+from svddlib.tools.tables.limits import MAX_BYTES, check_bytes, check_shape
+from svddlib.tools.tables.names import find_column
 from svddlib.tools.tables.numbers import assumed_mark, decimal_marks, evident_mark, is_gap, to_numbers
 from svddlib.tools.tables.times import evident_order, is_time, to_times
+from svddlib.tools.tables.workbooks import sheet_as_text
 
-MAX_BYTES = 500_000_000
-MAX_CELLS = 100_000_000
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods files start, and xls files
 _MARKS = {None: None, "point": ".", "comma": ","}
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean|min(imum)?|max(imum)?):?", re.I)
-
-
-def name_key(name: object) -> str:
-    """A column name or a label without its letter case and spacing, for matching."""
-    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
-
-
-def find_column(names: Iterable[str], wanted: str) -> str | None:
-    """The column called `wanted`, in the same or else in any letter case."""
-    names = list(names)
-    if wanted in names:
-        return wanted
-    return next((name for name in names if name_key(name) == name_key(wanted)), None)
 
 
 def read_table(
@@ -53,7 +40,7 @@ def read_table(
     text : the names of columns to leave as text, a test of a name, or "all".
     decimal : "point" or "comma", for a file whose numbers do not tell.
     date_order : "dmy" or "mdy", for a file whose dates do not tell.
-    sheet : the sheet of a workbook; by default the one with the most numbers in its first rows.
+    sheet : the sheet of a workbook; by default the first that holds a table of numbers.
 
     Returns
     -------
@@ -100,84 +87,31 @@ def _named(names: list[str], wanted: Collection[str] | Callable[[str], bool]) ->
 def _bytes_of(path: str | PathLike[str] | BinaryIO) -> bytes:
     if isinstance(path, str | PathLike):
         file = Path(path).expanduser()
-        _check_size(file.stat().st_size)
+        check_bytes(file.stat().st_size)
         return file.read_bytes()
     data = path.read(MAX_BYTES + 1)
-    _check_size(len(data))
+    check_bytes(len(data))
     return data
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"It holds more than the limit of {MAX_BYTES // 10**6} MB. Split it, or take a sample."
-        )
 
 
 def _text_of(data: bytes, sheet: str | None) -> tuple[str, str | None, list[str]]:
     """The file as text with plain line ends, its separator if that is known, and notes."""
-    if not data:
+    if not data.strip():
         raise ValueError("It is empty.")
-    if data.startswith(b"PK\x03\x04"):
-        return _sheet_as_text(data, sheet)
+    if data.startswith(_WORKBOOKS):
+        content, notes = sheet_as_text(data, sheet)
+        return content.replace("\r", " "), ",", notes
     content = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    head = content[:2000]
-    if data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")) or 50 * len(re.findall("[\1-\10]", head)) > len(head):
-        raise ValueError(
-            "It is neither text nor an xlsx workbook. Save it as CSV or xlsx, without a password."
-        )
-    content = content.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    if not content or content.isspace():
-        raise ValueError("It is empty.")
-    return content, None, []
-
-
-def _sheet_as_text(data: bytes, wanted: str | None) -> tuple[str, str, list[str]]:
-    from openpyxl import load_workbook
-
-    out = io.StringIO()
-    try:
-        _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = {sheet.title: sheet for sheet in book.worksheets}
-        for sheet in sheets.values():
-            sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
-
-        def numbers(title: str) -> int:
-            rows = sheets[title].iter_rows(max_row=30, values_only=True)
-            return sum(any(isinstance(cell, int | float) for cell in row) for row in rows)
-
-        title = find_column(sheets, wanted) if wanted else max(sheets, key=lambda t: min(numbers(t), 10))
-        if title is None:
-            raise ValueError(f"It has no sheet {wanted!r}. Its sheets are: {', '.join(sheets)}.")
-        rows = list(sheets[title].iter_rows(values_only=True))
-    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError, EOFError) as error:
-        raise ValueError(
-            "It is a damaged workbook, or some other zip file. Save it as xlsx or CSV."
-        ) from error
-    rows = [row if any(cell is not None for cell in row) else () for row in rows]
-    width = max(map(len, rows), default=0)
-    if not width:
-        raise ValueError("It is empty.")
-    _check_cells(sum(map(bool, rows)), width)
-    padded = ([*row, *[None] * (width - len(row))] if row else [] for row in rows)
-    csv.writer(out, lineterminator="\n").writerows(padded)
-    notes = (
-        [f"Of {len(sheets)} sheets, {title!r} was read (--sheet picks another)."] if len(sheets) > 1 else []
-    )
-    return out.getvalue(), ",", notes
-
-
-def _check_cells(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise ValueError(f"It has {rows:,} rows of {columns:,} cells, and the limit is {MAX_CELLS:,} cells.")
+    if "\0" in content:
+        raise ValueError("It is neither plain text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
+    return content.replace("\r\n", "\n").replace("\r", "\n"), None, []
 
 
 def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str | None]) -> pd.DataFrame:
     """Parse the rows. Columns of plain numbers come out numeric, and all others as text."""
-    _check_cells(content.count("\n"), len(layout.names))
-    # Without a telling cell, the fast parser must not settle 1.234 before the whole column is seen.
-    undecided = mark is None and layout.separator != ","
+    check_shape(content.count("\n"), len(layout.names))
+    # The fast parser must not settle 1.234 where no cell has told the mark, or where it cannot use that mark.
+    undecided = mark == layout.separator or (mark is None and layout.separator != ",")
     as_text = [
         name
         for name, cells in zip(layout.names, layout.columns, strict=True)
@@ -204,9 +138,9 @@ def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str 
         raise ValueError(f"A quotation mark is opened and never closed ({str(error).strip()}).") from error
     for name in frame.columns:
         if frame[name].dtype.kind not in "iuf":
-            codes, cells = pd.factorize(frame[name])
-            cleaned = [unicodedata.normalize("NFC", str(cell)).strip() or np.nan for cell in cells.tolist()]
-            frame[name] = pd.Series(np.array([*cleaned, np.nan], dtype=object)[codes], dtype=object)
+            cells = frame[name].to_numpy(dtype=object, na_value="").tolist()
+            cleaned = [str(cell).strip() or np.nan for cell in cells]
+            frame[name] = pd.Series(cleaned, dtype=object)
     return frame
 
 
