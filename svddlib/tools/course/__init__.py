@@ -1,0 +1,1 @@
+"""Releasing and grading the assignments, in a course folder that nbgrader's own tools can also use."""
