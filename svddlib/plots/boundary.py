@@ -48,6 +48,7 @@ def frame(ax: Axes, limits: Limits) -> None:
     ax.set_xlim(limits[:2])
     ax.set_ylim(limits[2:])
     ax.set_aspect("equal")
+    ax.locator_params(steps=[1, 2, 5, 10])
     ax.set_xlabel(ax.get_xlabel() or "feature 1")
     ax.set_ylabel(ax.get_ylabel() or "feature 2")
 
@@ -87,7 +88,8 @@ def _trained_on(points: NDArray[np.float64], svdd: Any) -> bool:
     return set(map(tuple, points[svdd.support_].tolist())) == set(map(tuple, svdd.support_vectors_.tolist()))
 
 
-def _kinds(points: NDArray[np.float64], model: Any) -> NDArray[np.str_]:
+def kinds_of(points: NDArray[np.float64], model: Any) -> NDArray[np.str_]:
+    """The name of each row's marker, as `plot_points` describes."""
     kinds = np.full(len(points), "inside", dtype="U7")
     if model is None:
         return kinds
@@ -108,7 +110,7 @@ def plot_points(ax: Axes, X: ArrayLike, model: Any = None, *, kind: ArrayLike | 
     and other detectors, are marked by `predict`. `kind` names the marker instead, for all rows or for each.
     """
     points = _plane(X)
-    kinds = _kinds(points, model) if kind is None else np.broadcast_to(kind, len(points))
+    kinds = kinds_of(points, model) if kind is None else np.broadcast_to(kind, len(points))
     for name in np.unique(kinds):
         ax.plot(*points[kinds == name].T, **MARKERS[name])
 

@@ -20,7 +20,7 @@ COLORS = {
 # Keywords for `ax.plot`. The kinds differ in shape as well as colour, so they survive printing in grey.
 MARKERS: dict[str, dict[str, Any]] = {
     "inside": {"ls": "", "marker": "o", "ms": 3.5, "mew": 0, "color": COLORS["blue"], "zorder": 3},
-    "on": {"ls": "", "marker": "o", "ms": 7, "color": COLORS["orange"], "mec": COLORS["black"], "zorder": 4},
+    "on": {"ls": "", "marker": "o", "ms": 6, "color": COLORS["orange"], "mec": COLORS["black"], "zorder": 4},
     "outside": {"ls": "", "marker": "x", "ms": 6.5, "mew": 1.8, "color": COLORS["red"], "zorder": 4},
     "known": {
         "ls": "",
