@@ -14,17 +14,12 @@ LARGEST = 1e100  # Squares of larger numbers come near to overflowing.
 
 
 def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: bool = True) -> Floats:
-    """Return X as finite floats. An estimator learns its columns or, without `reset`, checks them."""
+    """Return X as finite floats, after `check_columns` if there is an estimator."""
     rows: Any = X
     if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
-        rows = _convert(X, estimator, reset)
-    elif estimator is not None and reset and not hasattr(estimator, "feature_names_in_"):
-        estimator.n_features_in_ = X.shape[1]
-    elif estimator is not None and (
-        hasattr(estimator, "feature_names_in_") or X.shape[1] != estimator.n_features_in_
-    ):
-        validate_data(estimator, X, reset=reset, skip_check_array=True)
-
+        rows = _convert(X)
+    if estimator is not None and not reset:
+        check_columns(estimator, X if hasattr(X, "columns") else rows, reset=False)
     if not (rows.min() >= -LARGEST and rows.max() <= LARGEST):
         i, j = np.argwhere(~(np.abs(rows) <= LARGEST))[0]
         value = rows[i, j]
@@ -34,21 +29,36 @@ def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: b
             f"X contains {what}, first in row {i}, column {column}. Drop such rows or fill the gaps, "
             "for example with sklearn.impute.SimpleImputer."
         )
+    if estimator is not None and reset:
+        check_columns(estimator, X if hasattr(X, "columns") else rows)
     return np.ascontiguousarray(rows) if rows.flags.writeable else rows.copy()
 
 
-def _convert(X: ArrayLike, estimator: BaseEstimator | None, reset: bool) -> Floats:
-    kinds = dict(X.dtypes) if hasattr(X, "columns") and hasattr(X, "iloc") else {}
+def check_columns(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> None:
+    """Let an estimator learn the columns of an array or a data frame or, without `reset`, check them."""
+    if type(X) is np.ndarray and not hasattr(estimator, "feature_names_in_"):
+        if reset:
+            estimator.n_features_in_ = X.shape[1]
+        if X.shape[1] == estimator.n_features_in_:
+            return
+    validate_data(estimator, X, reset=reset, skip_check_array=True)
+
+
+def _convert(X: Any) -> Floats:
+    kinds = dict(X.dtypes.items()) if hasattr(X, "columns") and hasattr(X, "iloc") else {}
     times = [name for name, dtype in kinds.items() if dtype.kind in "mM"]
     if times:
         raise ValueError(f"X has columns of times, {times}. Drop them, or turn them into numbers.")
-    options: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": False}
+    if (
+        kinds
+        and len(X)
+        and all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in kinds.values())
+    ):
+        return X.to_numpy(dtype=np.float64)
     try:
-        if estimator is None:
-            return check_array(X, **options)
-        return validate_data(estimator, X, reset=reset, **options)
+        return check_array(X, dtype=np.float64, ensure_all_finite=False)
     except ValueError as error:
-        if "0 sample(s)" in str(error):
+        if "0 sample(s)" in str(error) or "array=[]" in str(error):
             raise ValueError(f"X has no rows, and at least one is needed. {error}") from None
         if "string to float" in str(error):
             names = [name for name, dtype in kinds.items() if dtype.kind == "O"]

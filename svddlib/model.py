@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.exceptions import NotFittedError
 
-from svddlib.checks import check_mask, check_number, check_rows, check_weights, check_width
+from svddlib.checks import check_columns, check_mask, check_number, check_rows, check_weights, check_width
 from svddlib.compute import Floats, Indices
 from svddlib.kernels import Kernel, KernelFunction, Radial, data_scale, make_kernel, origin_of
 from svddlib.points import Points, merge
@@ -153,7 +153,7 @@ class SVDD(Detector):
         should lie outside; N, in ν = 1/(NC), is the total weight of the others.
         """
         self._check_options()
-        rows = check_rows(X, self)
+        rows = check_rows(X)
         points = merge(rows, check_weights(sample_weight, len(rows)), check_mask(known_outlier, len(rows)))
         target_weights = np.where(points.is_outlier, 0.0, points.weights)
         C = self._cost(float(target_weights.sum()))
@@ -175,6 +175,7 @@ class SVDD(Detector):
                 "No sphere holds every target and leaves out every known outlier with this kernel. "
                 "Allow errors with nu > 0 or a moderate C_negative, or use a narrower kernel."
             )
+        check_columns(self, X if hasattr(X, "columns") else rows)  # Last, so a failed fit changes nothing.
         return self._adopt(points, solution, upper + lower, origin, float(s), C)
 
     def _check_options(self) -> None:

@@ -110,7 +110,10 @@ def refined(
         if settled(candidates):
             break
         choice = best(candidates)
-        shares = around(np.minimum(grid.nu[grid.feasible[0]], 1.0), choice["nu"])
-        grid = sweep(grid.X, around(grid.s, choice["s"]), nu=shares, progress=grid.progress)
+        s, nu, loss = (candidates[name].to_numpy() for name in ("s", "nu", "loss"))
+        # The loss is a step function, and something better may lie at either end of the best step.
+        widths = np.union1d(around(s, choice["s"]), around(s, s[loss == choice["loss"]].max()))
+        shares = around(np.minimum(nu[candidates["feasible"]], 1.0), choice["nu"])
+        grid = sweep(grid.X, widths, nu=shares, progress=grid.progress)
         candidates = pd.concat([candidates, judge(grid)]).drop_duplicates(["s", "nu"], ignore_index=True)
     return candidates

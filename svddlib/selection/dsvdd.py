@@ -45,7 +45,7 @@ class DSVDD(CSVDD):
         nu: ArrayLike | None = None,
         over: str = "outside",
         width: float | None = None,
-        refine: int = 2,
+        refine: int = 4,
     ) -> None:
         super().__init__(s=s, C=C, nu=nu)
         self.over = over

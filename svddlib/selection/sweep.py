@@ -64,7 +64,7 @@ def sweep(
         else:
             costs = check_grid("C", C, 0, ends="(]")
             shares = 1.0 / (costs * len(rows))
-    return Sweep(rows, widths, costs, shares, kernel, progress)
+    return Sweep(rows.copy(), widths, costs, shares, kernel, progress)
 
 
 class _Width(NamedTuple):
@@ -99,8 +99,10 @@ class Sweep:
         self._origin = origin_of(points.X)
         self._centred = centred = points.X - self._origin
 
-        # Every C above 1 is the hard margin. `_step` is each C's place in the falling series.
-        negated, self._step = np.unique(-np.where((C > 1) | ~self._usable, UNBOUNDED, C), return_inverse=True)
+        # Every C clearly above 1 is the hard margin. `_step` is each C's place in the falling series.
+        negated, self._step = np.unique(
+            -np.where((C > 1.001) | ~self._usable, UNBOUNDED, C), return_inverse=True
+        )
         self._costs = -negated
         if len(s) * len(negated) * len(centred) > MAX_ALPHAS:
             raise ValueError(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from svddlib.checks import check_number, check_rows
+from svddlib.checks import check_columns, check_number, check_rows
 from svddlib.compute import Floats
 from svddlib.model import SVDD, Detector, cost_of
 from svddlib.selection.consistency import Consistency
@@ -85,7 +85,7 @@ class TunedSVDD(Detector):
         """Choose s and C for the rows of X, and describe them. `y` is ignored."""
         criterion, seed = self._criterion(), self._seed()
         rate = check_number("false_alarm_rate", self.false_alarm_rate, 0, 1, ends="()")
-        rows = sample = check_rows(X, self)
+        rows = sample = check_rows(X)
         most = (
             len(rows)
             if self.max_rows is None
@@ -99,6 +99,7 @@ class TunedSVDD(Detector):
         C = float(choice["C"]) if sample is rows else cost_of(criterion.carried_nu(choice, rate), len(rows))
         params = {"s": float(choice["s"]), "C": C}
         self.best_estimator_ = SVDD(s=params["s"], C=C, progress=self.progress).fit(X)
+        check_columns(self, X if hasattr(X, "columns") else rows)
         self.best_params_, self.offset_ = params, self.best_estimator_.offset_
         self.search_results_ = candidates.assign(chosen=candidates.index == choice.name)
         return self

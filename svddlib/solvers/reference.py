@@ -28,7 +28,7 @@ def solve(kernel: Kernel, X: Floats, lower: Floats, upper: Floats) -> Solution:
     G = 2.0 * K + 1.0 / n + (RIDGE + n * kernel.rounding(X) / (D.max() or 1.0)) * np.eye(n)
 
     if upper.sum() <= 1.0 + 1e-9:  # ν = 1 leaves one feasible point, which rounding can hide from quadprog.
-        alpha, steps = upper / upper.sum(), 0
+        alpha, steps = upper / max(upper.sum(), 1.0), 0
     else:
         A = np.hstack([np.ones((n, 1)), np.eye(n), -np.eye(n)])
         b = np.concatenate([[1.0], lower, -upper])
@@ -42,10 +42,22 @@ def solve(kernel: Kernel, X: Floats, lower: Floats, upper: Floats) -> Solution:
         # quadprog meets its active constraints only to rounding error. It numbers them from 1.
         held = active[active > 1] - 2
         alpha[held % n] = np.concatenate([lower, upper])[held]
-        alpha = np.clip(alpha, lower, upper)
-        room = np.minimum(alpha - lower, upper - alpha)
-        if room.any():
-            alpha = np.clip(alpha + (1.0 - alpha.sum()) * room / room.sum(), lower, upper)
+        alpha = _polish(unit, np.clip(alpha, lower, upper), lower, upper)
 
     alpha = snap(alpha, lower, upper)
     return Solution(alpha, *certify(alpha, D @ alpha, lower, upper), int(steps))
+
+
+def _polish(D: Floats, alpha: Floats, lower: Floats, upper: Floats) -> Floats:
+    """Win back the digits that quadprog loses on a nearly singular matrix. The same α stay free."""
+    room = np.minimum(alpha - lower, upper - alpha)
+    if not room.any():
+        return alpha
+    alpha = np.clip(alpha + (1.0 - alpha.sum()) * room / room.sum(), lower, upper)
+    # The free α solve linear equations: their gradients are equal, and their sum stays.
+    free = room.nonzero()[0]
+    equations = np.pad(D[np.ix_(free, free)], (0, 1), constant_values=1.0)
+    equations[-1, -1] = 0.0
+    polished = alpha.copy()
+    polished[free] -= np.linalg.lstsq(equations, np.append(D[free] @ alpha, 0.0), rcond=1e-8)[0][:-1]
+    return polished if ((lower <= polished) & (polished <= upper)).all() else alpha
