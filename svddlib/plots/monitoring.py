@@ -58,7 +58,8 @@ def plot_trace(ax: Axes, times: Any, values: ArrayLike, **style: Any) -> None:
 
 def shade(ax: Axes, spans: Iterable[Sequence[Any]], color: str = COLORS["orange"], label: str = "") -> None:
     """A band behind each (start, end)."""
-    if bands := [(a, b - a) for a, b in map(positions, spans)]:
+    if ends := [end for span in spans for end in span]:
+        bands = [(a, b - a) for a, b in positions(ends).reshape(-1, 2)]
         where = ax.get_xaxis_transform()
         ax.broken_barh(bands, (0, 1), transform=where, color=color, alpha=0.3, lw=0.8, zorder=0, label=label)
 

@@ -15,9 +15,14 @@ def _inert(cell: Any) -> Any:
     return cell
 
 
+def _inert_column(column: pd.Series) -> pd.Series:
+    risky = any(_inert(cell) is not cell for cell in set(column.tolist()))
+    return column.map(_inert) if risky else column
+
+
 def csv_text(frame: pd.DataFrame) -> str:
     """The frame as CSV without its index, in which every text cell and column name stays text."""
-    safe = frame.apply(lambda column: column.map(_inert) if column.dtype.kind == "O" else column)
+    safe = frame.apply(lambda column: _inert_column(column) if column.dtype.kind == "O" else column)
     # With both characters in the line end, the writer quotes a cell that holds either of them.
     return safe.rename(columns=_inert).to_csv(index=False, lineterminator="\r\n")
 

@@ -76,11 +76,25 @@ def test_every_method_finds_a_gross_fault(readings, as_file, method):
         (pd.date_range("2024-01-13", periods=40, freq="h", tz="+02:00"), "2024-01-14T04:00Z"),
         (pd.date_range("2024-01-31", periods=40, freq="h").strftime("%d/%m/%Y %H:%M"), "01/02/2024 06:00"),
         (np.arange(40) / 2, "15"),
+        (1700000000 + 60 * np.arange(40), "2023-11-14 22:43:20"),
+        (1700000000000 + 60000 * np.arange(40), "1700001800000"),
+        (45292 + np.arange(40) / 24, "2024-01-02 06:00"),
+        (pd.date_range("2024-01-13", periods=40).strftime("%Y%m%d"), "2024-02-12"),
+        (pd.date_range("2020-01-01", periods=40, freq="MS").strftime("%Y-%m"), "2022-07"),
+        (pd.date_range("2024-01-13 23:40", periods=40, freq="min"), "00:10"),
     ],
 )
 def test_train_until_is_read_as_the_table_writes_its_times(readings, as_file, times, until):
-    newest_first = readings(40).assign(time=times)[::-1]
+    newest_first = readings(40).assign(timestamp=times)[::-1]
     assert analyse(as_file(newest_first), train_until=until).scores["row"].tolist() == list(range(1, 11))
+
+
+def test_a_clock_without_dates_runs_on_through_midnight(readings, as_file):
+    table = readings(60).assign(at=pd.date_range("23:40", periods=60, freq="min").strftime("%I:%M %p"))
+    table.loc[40:44, "flow"] += 40
+    report = Report(analyse(as_file(table), train_until="0:10"))
+    assert report.analysis.scores["at"].tolist() == table["at"][30:].tolist()
+    assert any("00:20" <= episode["peak"][11:16] <= "00:24" for episode in report.summary["episodes"])
 
 
 def test_too_few_rows_for_the_rate_is_a_finding(readings, as_file):

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svddlib.tools.analysis.columns import assign_roles, times_of
+from svddlib.tools.analysis.columns import assign_roles
 from svddlib.tools.analysis.episodes import find_episodes
 from svddlib.tools.analysis.scaling import FillAndScale
+from svddlib.tools.analysis.timeline import times_of
 
 RNG = np.random.default_rng(0)
 N = 60

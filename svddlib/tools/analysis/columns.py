@@ -1,24 +1,24 @@
 """What each column of a table is for: a measurement, the time, an identifier, or nothing."""
 
 import difflib
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from svddlib.tools.tables import find_column, name_key
-from svddlib.tools.tables.times import CLOCK
+from svddlib.tools.analysis.timeline import is_numeric_time, time_columns
+from svddlib.tools.tables.names import find_column, name_words
 
 _ID = {"id", "uid", "uuid", "guid"}
-_NUMBERING = {"no", "nr", "num", "number", "code", "key", "index", "idx", "serial", "row", "line", "#"}
+_NUMBERING = {"no", "nr", "num", "number", "code", "key", "index", "idx", "serial", "row", "line", "#",
+              "ref", "barcode"}  # fmt: skip
 _ITEMS = {"sample", "record", "batch", "lot", "order", "part", "unit", "item", "case", "patient", "subject",
-          "customer", "account", "ticket", "invoice", "run", "zip", "postcode", "sku", "sn"}  # fmt: skip
+          "customer", "account", "ticket", "invoice", "run", "zip", "postcode", "sku", "sn",
+          "machine", "device", "asset", "station", "site", "operator", "employee", "product"}  # fmt: skip
 _LABELS = {"label", "labels", "class", "target", "anomaly", "anomalous", "abnormal", "outlier", "changepoint",
            "fault", "faulty", "failure", "failed", "defect", "defective", "attack", "fraud", "diagnosis",
            "outcome", "truth", "malignant", "species", "category"}  # fmt: skip
-_TIMES = {"time", "timestamp", "datetime", "date", "epoch", "elapsed", "ts", "zeit", "datum"}
 
 
 @dataclass
@@ -31,14 +31,9 @@ class Roles:
     left_out: dict[str, str] = field(default_factory=dict)
 
 
-def _words(name: str) -> list[str]:
-    """The words of a name such as `SerialNo` or `is_fault`."""
-    return re.findall(r"[^\W_]+|#", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))) or [""]
-
-
 def named_as_id(name: str) -> bool:
     """Whether the name alone marks an identifier. `ID fan speed` and `bore ID (mm)` are measurements."""
-    words = _words(name)
+    words = name_words(name)
     return words[-1] in _ID or (words[0] in _ID and (len(words) == 2 and words[1] in _ITEMS | _NUMBERING))
 
 
@@ -55,17 +50,8 @@ def _is_whole(values: np.ndarray) -> bool:
     return bool((values == np.round(values)).all())
 
 
-def _is_numeric_time(name: str, values: np.ndarray) -> bool:
-    """Whether a number column is named as a time and runs one way, as `cycle time` does not."""
-    words, steps = _words(name), np.diff(values)
-    if not (_TIMES & set(words) or words in (["t"], ["day"], ["seconds"])) or len(values) < 3:
-        return False
-    one_way = max((steps >= 0).mean(), (steps <= 0).mean()) > 0.95 and (steps != 0).mean() > 0.1
-    return bool(np.ptp(values) > 0 and (one_way or words[-1] in ("timestamp", "datetime", "date")))
-
-
 def _is_numeric_id(name: str, values: np.ndarray) -> bool:
-    words, steps = _words(name), np.diff(values)
+    words, steps = name_words(name), np.diff(values)
     if len(values) >= 10 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=1e-6, atol=0):
         return True
     if not _is_whole(values):
@@ -78,18 +64,9 @@ def _is_numeric_id(name: str, values: np.ndarray) -> bool:
 
 
 def _is_label(name: str, values: np.ndarray) -> bool:
-    words = _words(name)
+    words = name_words(name)
     named = bool(_LABELS & set(words)) or words in (["y"], ["status"], ["result"], ["type"], ["group"])
     return named and _is_whole(values) and len(np.unique(values)) <= min(20, max(2, len(values) / 4))
-
-
-def _clock_beside(table: pd.DataFrame, date: str, names: list[str]) -> list[str]:
-    """The column with the time of day, where a table keeps it apart from the date."""
-    days = table[date].dropna()
-    if (days != days.dt.normalize()).any():
-        return []
-    texts = (name for name in names if table[name].dtype.kind == "O")
-    return [name for name in texts if table[name].dropna()[:200].str.fullmatch(CLOCK).mean() > 0.5][:1]
 
 
 def assign_roles(
@@ -98,10 +75,7 @@ def assign_roles(
     """Sort the columns by their names and contents. Those in `keep` are measurements regardless."""
     roles = Roles()
     free = [name for name in table.columns if name != label and name not in ignore and name not in keep]
-    dates = [name for name in free if table[name].dtype.kind == "M" and table[name].notna().any()]
-    if dates:
-        date = max(dates, key=lambda name: table[name].dropna().is_monotonic_increasing)
-        roles.time = [date, *_clock_beside(table, date, free)]
+    roles.time = time_columns(table, free)
     for name in table.columns:
         cells = table[name].dropna()
         numeric = cells.dtype.kind in "biuf"
@@ -126,7 +100,7 @@ def assign_roles(
             why = "another time column"
         elif not numeric:
             why = "an identifier" if cells.nunique() > 0.9 * len(table) else "text"
-        elif _is_numeric_time(name, values):
+        elif is_numeric_time(name, values):
             why = "another time column" if roles.time else "the time"
             roles.time = roles.time or [name]
         elif _is_label(name, values):
@@ -139,17 +113,3 @@ def assign_roles(
             roles.left_out[name] = why
     roles.ids = [name for name, why in roles.left_out.items() if why == "an identifier"][:3]
     return roles
-
-
-def times_of(table: pd.DataFrame, columns: list[str]) -> pd.Series | None:
-    """The rows' times, from a time column or from a date and a time of day; None if the table lacks them."""
-    found = [name for wanted in columns if (name := find_column(table.columns, wanted)) is not None]
-    if not found or len(found) < len(columns) or table[found[0]].dtype.kind not in "Miuf":
-        return None
-    times = table[found[0]]
-    if len(found) == 2 and times.dtype.kind == "M":
-        codes, clocks = pd.factorize(table[found[1]].astype(object))
-        spelt = [f"2000-01-01 {clock}".replace(",", ".") for clock in [*clocks, "unknown"]]
-        moments = pd.to_datetime(spelt, format="mixed", errors="coerce")[codes]
-        times = (times + (moments - pd.Timestamp("2000-01-01"))).rename(found[0])
-    return times if times.notna().any() else None

@@ -188,9 +188,9 @@ def _reliability(facts: Facts) -> Iterator[Finding]:
         yield Finding(
             f"The training period is not steady: one stretch alarms on {percent(max(rates))} of its rows."
             if uneven
-            else f"The rate of {percent(usual)} holds only while the process stays as it was in training.",
+            else "The false-alarm rate holds only while new rows stay like the training rows.",
             f"Held out in turn, {len(rates)} stretches of training rows alarm on "
-            f"{', '.join(map(percent, rates))} of their rows. The false-alarm rate is promised only for rows "
+            f"{', '.join(map(percent, rates))} of their rows. The rate is promised only for rows "
             f"like the training rows, and drift raises it.{advice}",
         )
     if groups := facts["identical_rows"]:

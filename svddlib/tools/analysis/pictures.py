@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 
 from svddlib.plots import monitoring as draw
 from svddlib.plots.style import COLORS, use_style
-from svddlib.tools.analysis.columns import times_of
 from svddlib.tools.analysis.detector import numbers_of
 from svddlib.tools.analysis.scores import most_unusual
 from svddlib.tools.analysis.study import Analysis
 from svddlib.tools.analysis.summary import Facts, labelled_scores, timeline
+from svddlib.tools.analysis.timeline import times_of
 
 _WIDTH = 9.0
 Drawing = tuple[str, str, Figure]

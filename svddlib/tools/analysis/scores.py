@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svddlib.tools.analysis.columns import assign_roles, named_as_id, times_of
+from svddlib.tools.analysis.columns import assign_roles, named_as_id
 from svddlib.tools.analysis.detector import TableDetector, numbers_of
+from svddlib.tools.analysis.timeline import times_of
 from svddlib.tools.tables import find_column, name_key, read_table
 
 TOP_ROWS = 15
@@ -52,6 +53,8 @@ def score_table(
     for row in np.flatnonzero(moved != ""):
         reason[row] += f"{'; ' if reason[row] else ''}constant in training, but moved: {moved[row]}"
     times = times_of(table, detector.time_columns or [])
+    if times is not None and len(detector.time_columns or []) == 1:
+        times = table[times.name]  # as the file has it, which may be a number
     if times is not None and re.fullmatch(r"column \d+", str(times.name)):
         times = times.rename("time")
     wanted = [*(detector.id_columns or []), *([label] if label else [])]

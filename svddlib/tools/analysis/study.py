@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svddlib.tools.analysis.columns import Roles, assign_roles, named_as_id, require_column, times_of
+from svddlib.tools.analysis.columns import Roles, assign_roles, named_as_id, require_column
 from svddlib.tools.analysis.detector import METHODS, TableDetector, numbers_of
 from svddlib.tools.analysis.scores import score_table
+from svddlib.tools.analysis.timeline import before, times_of
 from svddlib.tools.tables import find_column, name_key, read_table
 from svddlib.tools.tables.numbers import to_numbers
-from svddlib.tools.tables.times import is_time, to_times
 
 Source = str | PathLike[str] | BinaryIO
 DEFAULT_RATE = 0.1
@@ -69,33 +69,15 @@ def _is_target(labels: pd.Series, target: str) -> pd.Series:
     return (matches | (to_numbers(labels) == wanted)).astype("boolean").mask(labels.isna())
 
 
-def _before(times: pd.Series | None, until: str, date_order: str | None) -> pd.Series:
-    """Which rows come before the time that the user typed."""
-    if times is None:
-        raise ValueError("--train-until needs a time column, and the table has none that is not ignored.")
-    typed = pd.Series([until.strip()], name="--train-until")
-    if times.dtype.kind != "M":
-        moment, example = to_numbers(typed).iloc[0], f"a number, as {times.name!r} holds numbers"
-    else:
-        moment = to_times(typed, date_order).iloc[0] if is_time(until) else pd.NaT
-        example = "a time such as 2024-01-31 or '2024-01-31 18:00'"
-    if pd.isna(moment):
-        raise ValueError(f"--train-until must be {example}, not {until!r}.")
-    if times.dtype.kind == "M" and moment.tz is None:
-        moment = moment.tz_localize(times.dt.tz)
-    elif times.dtype.kind == "M" and times.dt.tz is None:
-        raise ValueError("The table's times have no time zone, so give --train-until without one.")
-    early = times < moment
-    if not early.any() or not (times >= moment).any():
-        side = "score" if early.any() else "train on"
-        span = f"from {times.min()} to {times.max()}"
-        raise ValueError(f"--train-until {until} leaves no rows to {side}: the table runs {span}.")
-    return early
-
-
 def _looks_ordered(X: NDArray[np.float64]) -> bool:
     """Whether rows resemble their neighbours in the file, as a log without a time column does."""
-    ranks = pd.DataFrame(X[:5000]).rank().pipe(lambda frame: frame - frame.mean()).fillna(0).to_numpy()
+    ranks = (
+        pd.DataFrame(X[:5000, :: 1 + X.shape[1] // 100])
+        .rank()
+        .pipe(lambda frame: frame - frame.mean())
+        .fillna(0)
+        .to_numpy()
+    )
     spread = (ranks**2).sum(axis=0)
     alike = (ranks[1:] * ranks[:-1]).sum(axis=0) > 0.5 * spread
     return len(X) >= 50 and alike.sum() >= max(2, (spread > 0).sum() / 3)
@@ -145,7 +127,7 @@ def analyse(
 
     times = times_of(table, roles.time)
     date_order = table.attrs["date_order"]
-    trains = pd.Series(True, table.index) if train_until is None else _before(times, train_until, date_order)
+    trains = pd.Series(True, table.index) if train_until is None else before(times, train_until, date_order)
     scored = table if train_until is None else table[~trains]
     if new is not None:
         scored = read_table(new, text=is_text, **reading | {"date_order": date_order})

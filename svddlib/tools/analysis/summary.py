@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from svddlib.tools.analysis import reasons
-from svddlib.tools.analysis.columns import times_of
 from svddlib.tools.analysis.detector import TableDetector, numbers_of
 from svddlib.tools.analysis.episodes import find_episodes
 from svddlib.tools.analysis.study import Analysis
+from svddlib.tools.analysis.timeline import times_of
 from svddlib.tools.tables import find_column
 
 FORMAT_VERSION = 1

@@ -14,6 +14,7 @@ from svddlib.tools.tables.times import CLOCK, is_time
 
 SAMPLE_ROWS = 150
 Row = list[str]
+_PLAIN = re.compile(r"-?\d+[.,]?\d*")  # nearly every cell, and quick to test
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Layout:
 @lru_cache(maxsize=4096)
 def is_value(cell: str) -> bool:
     """Whether the cell is a number, a date or a time of day."""
-    return bool(decimal_marks(cell) or is_time(cell) or CLOCK.fullmatch(cell))
+    return bool(_PLAIN.fullmatch(cell) or decimal_marks(cell) or is_time(cell) or CLOCK.fullmatch(cell))
 
 
 def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:

@@ -1,5 +1,6 @@
 """Matching the names that users type with those in their files."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -7,6 +8,11 @@ from collections.abc import Iterable
 def name_key(name: object) -> str:
     """A column name or a label without its letter case and spacing, for matching."""
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a name such as `SerialNo` or `is_fault`."""
+    return re.findall(r"[^\W_]+|#", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))) or [""]
 
 
 def find_column(names: Iterable[str], wanted: str) -> str | None:

@@ -65,7 +65,7 @@ def read_table(
     try:
         content, separator, notes = _text_of(_bytes_of(path), sheet)
         layout = find_layout(content, separator)
-        sample = (cell for column in layout.columns for cell in column[:50])
+        sample = (cell for column in layout.columns for cell in column[: 2 + 1000 // len(layout.columns)])
         mark = _MARKS[decimal] or evident_mark(sample)
         kept = _named(layout.names, text)
         frame = _cells(content, layout, mark, kept)
@@ -136,11 +136,10 @@ def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str 
         if long := re.search(r"in line (\d+), saw", str(error)):
             raise too_many_cells(int(long[1]) + layout.first_line, len(layout.names)) from error
         raise ValueError(f"A quotation mark is opened and never closed ({str(error).strip()}).") from error
-    for name in frame.columns:
-        if frame[name].dtype.kind not in "iuf":
+    for name, kind in frame.dtypes.items():
+        if kind.kind not in "iuf":
             cells = frame[name].to_numpy(dtype=object, na_value="").tolist()
-            cleaned = [str(cell).strip() or np.nan for cell in cells]
-            frame[name] = pd.Series(cleaned, dtype=object)
+            frame[name] = pd.Series([str(cell).strip() or np.nan for cell in cells], dtype=object)
     return frame
 
 
@@ -178,7 +177,7 @@ def _convert(
     frame: pd.DataFrame, layout: Layout, mark: str | None, kept: Collection[str | None], order: str | None
 ) -> None:
     """Turn the text columns that hold numbers or times into such, and count the words that are lost."""
-    raw = {name: frame[name] for name in frame.columns if frame[name].dtype == object and name not in kept}
+    raw = {name: frame[name] for name, kind in frame.dtypes.items() if kind == "O" and name not in kept}
     kinds = {name: _kind(cells) for name, cells in raw.items()}
     if mark is None:
         columns = [raw[name].dropna().unique().tolist() for name in raw if kinds[name] == "number"]
@@ -196,7 +195,7 @@ def _convert(
         elif cells.dtype == object:
             frame[name] = cells.infer_objects()
             continue
-        elif np.isinf(cells).any():
+        elif np.isinf(cells.to_numpy()).any():
             values = cells.mask(np.isinf(cells))
         else:
             continue

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pandas as pd
 
-_YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d{8}T\d{4,6}"
+_YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d{8}T\d{4,6}|(?:19|20)\d\d-(?:0[1-9]|1[0-2])$"
 _YEAR_LAST = r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _NAMED = rf"(?:[a-z]{{3,9}},? )?(?:\d\d?[- ]?{_MONTH}|{_MONTH} \d\d?),?[- ]?(?:\d{{4}}|\d\d)"
@@ -22,7 +22,7 @@ def is_time(cell: str) -> bool:
 
 def _ending_in_the_year(cells: pd.Series) -> dict[str, re.Match[str]]:
     """The distinct dates such as 31/01/2024, by the first ten characters of their cells."""
-    starts = dict.fromkeys(cell[:10] for cell in cells.tolist() if isinstance(cell, str))
+    starts = dict.fromkeys(cells.to_numpy(object).astype("U10").tolist())
     return {start: date for start in starts if (date := re.match(_YEAR_LAST, start))}
 
 
