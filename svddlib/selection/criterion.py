@@ -110,10 +110,18 @@ def refined(
         if settled(candidates):
             break
         choice = best(candidates)
-        s, nu, loss = (candidates[name].to_numpy() for name in ("s", "nu", "loss"))
-        # The loss is a step function, and something better may lie at either end of the best step.
-        widths = np.union1d(around(s, choice["s"]), around(s, s[loss == choice["loss"]].max()))
-        shares = around(np.minimum(nu[candidates["feasible"]], 1.0), choice["nu"])
-        grid = sweep(grid.X, widths, nu=shares, progress=grid.progress)
+        shares = around(np.minimum(candidates["nu"].to_numpy()[candidates["feasible"]], 1.0), choice["nu"])
+        grid = sweep(grid.X, _finer_widths(candidates, choice), nu=shares, progress=grid.progress)
         candidates = pd.concat([candidates, judge(grid)]).drop_duplicates(["s", "nu"], ignore_index=True)
     return candidates
+
+
+def _finer_widths(candidates: pd.DataFrame, choice: pd.Series) -> Floats:
+    """The loss is a step function of s, so something better may lie at any edge of a lowest step."""
+    s, nu, count, loss = (candidates[name].to_numpy() for name in ("s", "nu", "n_support", "loss"))
+    line = np.flatnonzero(nu == choice["nu"])
+    line = line[s[line].argsort()]
+    left, right = line[:-1], line[1:]
+    lowest = (loss[left] == choice["loss"]) | (loss[right] == choice["loss"])
+    edges = lowest & ((loss[left] != loss[right]) | (count[left] != count[right]))
+    return np.union1d(np.linspace(s[left[edges]], s[right[edges]], 4), choice["s"])
