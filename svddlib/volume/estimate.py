@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import pdtrc
 
 from svddlib.sampling import Seed, generator, sample_ball
-from svddlib.volume.subset import Descent, descend
+from svddlib.volume.subset import descend
 from svddlib.volume.walk import Array
 
 _BLOCK, _COUNTED = 5_000, 100_000
@@ -54,18 +54,28 @@ class _Scorer:
         return scores
 
 
-def _simulate(score: _Scorer, d: int, rng: np.random.Generator, floor: float, budget: int) -> Descent:
-    """Descend again and again, each time guided by the last and with longer walks, until precise enough."""
-    descent = descend(score, d, rng, floor=floor, steps=1, guide=None)
+def _simulate(
+    score: _Scorer, d: int, rng: np.random.Generator, floor: float, budget: int
+) -> tuple[float, float] | None:
+    """The natural logarithm of the share and its standard error, or None if the region is not found.
+
+    It descends again and again, each time guided by the last and with longer walks, until precise enough.
+    """
+    last = descend(score, d, rng, floor=floor, steps=1, guide=None)
     steps = 1
-    while descent.found:
+    while last.found:
         before = score.n_scored
-        descent = descend(score, d, rng, floor=floor, steps=steps, guide=descent)
-        precise = descent.found and descent.standard_error <= _PRECISION * abs(descent.log)
-        if precise or score.n_scored + 3 * (score.n_scored - before) > budget:
-            break
-        steps *= 3
-    return descent
+        descent = descend(score, d, rng, floor=floor, steps=steps, guide=last)
+        # A slow walk's bias is known only by comparison with a shorter walk, so that is worth any budget.
+        if descent.found and (descent.mixed or steps > 1):
+            # The bias falls as 1/steps, which leaves half of the latest change.
+            bias = 0.0 if descent.mixed else (descent.log - last.log) / 2
+            error = float(np.hypot(descent.standard_error, bias))
+            spent = score.n_scored + 3 * (score.n_scored - before) > budget
+            if spent or error <= _PRECISION * abs(descent.log):
+                return descent.log, error
+        last, steps = descent, 3 * steps
+    return None
 
 
 def log_volume_fraction(
@@ -75,7 +85,7 @@ def log_volume_fraction(
     random_state: Seed = 0,
     *,
     min_log10: float = -300.0,
-    max_scored: int = 6_000_000,
+    max_scored: int = 12_000_000,
 ) -> VolumeEstimate:
     """The base-10 logarithm of the share of a ball that `model` accepts, with its standard error.
 
@@ -96,7 +106,8 @@ def log_volume_fraction(
         The search gives up below this.
     max_scored : int
         The simulation is repeated with longer walks until the standard error is within 1.5% of the
-        logarithm, or until another repeat would take the number of points scored past this.
+        logarithm, or until another repeat would take the number of points scored past this. 0 asks for
+        the least work that gives an honest error.
 
     Raises
     ------
@@ -129,13 +140,12 @@ def log_volume_fraction(
 
     blocks = (sample_ball(_BLOCK, d, random_state=rng) for _ in range(_COUNTED // _BLOCK))
     hits = sum(int(np.sum(score(block) >= 0)) for block in blocks)
-    if hits < _ENOUGH_HITS:
-        descent = _simulate(score, d, rng, min_log10 * _LN10, max_scored)
-        if descent.found:
-            log, error = descent.log, descent.standard_error
-            # Far more hits than the simulation allows mean that it missed part of the region.
-            if hits == 0 or pdtrc(hits - 1, _COUNTED * np.exp(min(0, log + 2 * error))) > 1e-4:
-                return VolumeEstimate(log / _LN10, error / _LN10, "subset simulation", score.n_scored)
+    if hits < _ENOUGH_HITS and (simulated := _simulate(score, d, rng, min_log10 * _LN10, max_scored)):
+        log, error = simulated
+        # Far more hits than the simulation allows mean that it missed part of the region.
+        plausible = hits == 0 or pdtrc(hits - 1, _COUNTED * np.exp(min(0, log + 2 * error))) > 1e-4
+        if plausible and hits * error**2 < 1:  # The count's own error is 1/√hits.
+            return VolumeEstimate(log / _LN10, error / _LN10, "subset simulation", score.n_scored)
     if hits == 0:
         raise RegionNotFoundError(
             f"No accepted point was found, so the share is below about {3 / _COUNTED:.0e}, but it need not "

@@ -20,6 +20,8 @@ WALKERS = 96
 POINTS_PER_WALKER = 8
 # Errors at nearby levels are correlated, so descendants are followed through this many.
 _GENERATIONS = 6
+# On regions of known volume, no bias shows up to this correlation; at 0.85 it reaches 7% of the logarithm.
+_MOST_MEMORY = 0.7
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Descent:
     variance_within: Array  # of each of those, judged from that run alone
     levels: list[float]
     shapes: list[Shape]
+    memory: list[float]  # at each level, the correlation between where the walkers began and ended
 
     def shape_at(self, level: float) -> Shape:
         return self.shapes[min(bisect_left(self.levels, level), len(self.shapes) - 1)]
@@ -39,16 +42,18 @@ class Descent:
         return bool(np.isfinite(self.logs).any())
 
     @property
+    def mixed(self) -> bool:
+        """Whether the walk kept up with the levels. If not, the runs err alike, and scatter little."""
+        return sum(self.memory) <= _MOST_MEMORY * len(self.memory)
+
+    @property
     def log(self) -> float:
         """The shares are averaged, not their logarithms, which would be too low by half their variance."""
         return float(logsumexp(self.logs) - np.log(RUNS))
 
     @property
     def standard_error(self) -> float:
-        """Cox's error for the mean of log-normal values, with the larger of two estimates of their variance.
-
-        A walk that is too slow for the region makes the runs disagree, and the error grows to match.
-        """
+        """Cox's error for the mean of log-normal values, with the larger of two estimates of variance."""
         reached = np.isfinite(self.logs)
         n = int(reached.sum())
         variance = max(self.variance_within[reached].mean(), self.logs[reached].var(ddof=min(1, n - 1)))
@@ -60,6 +65,12 @@ def _variance_from_families(families: np.ndarray) -> Array:
     """The fewer ancestors the survivors share, the more luck mattered (Lee and Whiteley 2018)."""
     related = np.array([np.sum((np.bincount(run) / WALKERS) ** 2) for run in families])
     return -np.log(np.maximum(1 - related, 1 / WALKERS) / (1 - 1 / WALKERS))
+
+
+def _correlation(began: Array, ended: Array) -> float:
+    """1 if no walker has moved, and 0 if each is as far from its start as from any other's."""
+    spread = 2 * began.var(axis=1).mean()
+    return float(1 - np.mean((ended - began) ** 2) / spread) if spread else 1.0
 
 
 def descend(
@@ -74,7 +85,7 @@ def descend(
     x = sample_ball(RUNS * WALKERS * POINTS_PER_WALKER, d, random_state=rng)
     scores = score(x).reshape(RUNS, -1)
     x = x.reshape(RUNS, -1, d)
-    result = Descent(np.zeros(RUNS), np.zeros(RUNS), [], [])
+    result = Descent(np.zeros(RUNS), np.zeros(RUNS), [], [], [])
     walk = Walk(score, rng)
     run = np.arange(RUNS)[:, None]
     families = founders = np.tile(np.arange(WALKERS), (RUNS, 1))
@@ -103,7 +114,9 @@ def descend(
             return result
 
         shape = (guide or result).shape_at(result.levels[-1])
+        began = walkers.copy()
         for start in range(0, scores.shape[1], WALKERS):
             for _ in range(steps):
                 walk.step(walkers, walker_scores, levels, shape)
             x[:, start : start + WALKERS], scores[:, start : start + WALKERS] = walkers, walker_scores
+        result.memory.append(_correlation(began, walkers))

@@ -53,14 +53,14 @@ class Shape:
         lengths = np.sqrt(np.maximum(values, 1e-14))
         return cls(_agreed(means), scale, ((vectors * lengths).T, vectors / lengths))
 
-    def turn(self, offsets: Array, angle: Array | float, rng: np.random.Generator) -> Array:
-        """Offsets from the centre, turned at random by about `angle`. The reverse turn is equally likely."""
+    def turn(self, offsets: Array, angle: Array | float, noise: Array) -> Array:
+        """Offsets from the centre, turned by about `angle` with Gaussian noise. The reverse is as likely."""
         y = offsets / self.scale
         if self.root:
             y = y @ self.root[1]
         squared_radius = _squared_norm(y)
-        y += angle * np.sqrt(squared_radius / y.shape[-1]) * rng.standard_normal(y.shape, dtype=np.float32)
-        y *= np.sqrt(squared_radius / _squared_norm(y))
+        y += angle * np.sqrt(squared_radius / y.shape[-1]) * noise
+        y *= np.sqrt(squared_radius / np.maximum(_squared_norm(y), 1e-300))  # A walker may sit on the centre.
         if self.root:
             y = y @ self.root[0]
         y *= self.scale
@@ -77,6 +77,15 @@ class Walk:
     def __init__(self, score: Score, rng: np.random.Generator) -> None:
         self.score, self.rng = score, rng
         self.lengths = dict.fromkeys(self._KINDS, 0.5)
+        self._stock = np.empty(0)
+
+    def _noise(self, like: Array) -> Array:
+        """Gaussian numbers, as a random window on a stock of them: drawing new ones would double the time."""
+        if len(self._stock) < 8 * like.size:
+            half = self.rng.standard_normal(4 * like.size)
+            self._stock = np.concatenate([half, -half])
+        start = self.rng.integers(len(self._stock) - like.size)
+        return self._stock[start : start + like.size].reshape(like.shape)
 
     def _propose(self, kind: str, x: Array, shape: Shape) -> Array:
         d, rng = x.shape[-1], self.rng
@@ -84,10 +93,11 @@ class Walk:
         shape = Shape() if kind == "ball" else shape
         z = x - shape.center
         if kind == "few":
-            few = rng.permutation(d)[: 2 + int(d * self.lengths[kind] ** 2)]
-            z[..., few] = Shape(scale=np.broadcast_to(shape.scale, d)[few]).turn(z[..., few], 1.0, rng)
+            few = rng.permutation(d)[: 2 + int(d * min(0.125, self.lengths[kind] ** 2))]
+            part, scale = z[..., few], np.broadcast_to(shape.scale, d)[few]
+            z[..., few] = Shape(scale=scale).turn(part, 1.0, self._noise(part))
         elif kind != "ray":
-            z = shape.turn(z, length, rng)
+            z = shape.turn(z, length, self._noise(z))
         if kind != "ray":
             length = np.minimum(1, length * np.sqrt(d))
         # Volume grows as radius^d, so Metropolis keeps a change g of d·ln(radius) with chance min(1, e^g).
@@ -106,5 +116,6 @@ class Walk:
             if accepted.any():
                 new_scores[accepted] = self.score(z[accepted])
             accepted &= new_scores >= levels[:, None]
-            x[accepted], scores[accepted] = z[accepted], new_scores[accepted]
+            np.copyto(x, z, where=accepted[..., None])
+            np.copyto(scores, new_scores, where=accepted)
             self.lengths[kind] = min(1.5, self.lengths[kind] * np.exp(accepted.mean() - wanted))

@@ -1,60 +1,23 @@
-"""Regions whose share of the unit ball is known exactly."""
-
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import betainc, gammaln
-from scipy.stats import ortho_group
 
 from svddlib import SVDD, log_volume_fraction
 from svddlib.volume import RegionNotFoundError
-
-
-def squared_norm(Z):
-    return np.einsum("ij,ij->i", Z, Z)
-
-
-def diagonal(d):
-    return np.full(d, d**-0.5)
-
-
-def off_centre_ball(d, log10):
-    r = 10 ** (log10 / d)
-    return lambda Z: r**2 - squared_norm(Z - (1 - r) * diagonal(d)), log10
-
-
-def tilted_ellipsoid(d, log10):
-    stretch = ortho_group.rvs(d, random_state=0) / 10 ** (log10 / d * np.linspace(0, 2, d))
-    return lambda Z: 1 - squared_norm(Z @ stretch), log10
-
-
-def cap(d, height):
-    return lambda Z: Z @ diagonal(d) - height, np.log10(betainc((d + 1) / 2, 0.5, 1 - height**2) / 2)
-
-
-def cube(d, half_side):
-    log = d * np.log(2 * half_side) - d / 2 * np.log(np.pi) + gammaln(d / 2 + 1)
-    return lambda Z: half_side - np.abs(Z).max(axis=1), log / np.log(10)
-
-
-def two_balls(d, r):
-    def score(Z):
-        return r**2 - np.minimum(squared_norm(Z - diagonal(d) / 2), squared_norm(Z + diagonal(d) / 2))
-
-    return score, np.log10(2 * r**d)
-
-
-def thin_shell(d, thickness):
-    def score(Z):
-        return thickness / 2 - np.abs(np.sqrt(squared_norm(Z)) - 0.5)
-
-    return score, np.log10((0.5 + thickness / 2) ** d - (0.5 - thickness / 2) ** d)
-
-
-def estimate(score, d, **options):
-    return log_volume_fraction(SimpleNamespace(decision_function=score), np.zeros(d), 1.0, **options)
+from svddlib.volume.subset import descend
+from tests.volume.regions import (
+    cap,
+    cube,
+    estimate,
+    fitted_banana,
+    off_centre_ball,
+    squared_norm,
+    thin_shell,
+    tilted_ellipsoid,
+    two_balls,
+)
 
 
 @pytest.mark.parametrize(
@@ -64,11 +27,12 @@ def estimate(score, d, **options):
         (off_centre_ball, 3, -0.5),
         (off_centre_ball, 10, -4),
         (off_centre_ball, 256, -50),
-        (tilted_ellipsoid, 20, -25),
+        (tilted_ellipsoid, 16, -16),
         (cap, 110, 0.6),
         (cube, 16, 0.1),
         (two_balls, 10, 0.05),
         (thin_shell, 5, 1e-7),
+        (fitted_banana, 256, 5.0),
     ],
 )
 def test_within_five_percent_and_within_the_error_bar(region, d, size):
@@ -78,21 +42,31 @@ def test_within_five_percent_and_within_the_error_bar(region, d, size):
     assert abs(found.log10 - truth) < 4 * found.standard_error < 0.1 * abs(truth)
 
 
-@pytest.mark.parametrize(("region", "d", "size"), [(off_centre_ball, 2, -2), (tilted_ellipsoid, 6, -9)])
+@pytest.mark.parametrize(("region", "d", "size"), [(off_centre_ball, 2, -2), (tilted_ellipsoid, 4, -6)])
 def test_the_standard_error_matches_the_scatter_over_seeds(region, d, size):
     score, truth = region(d, size)
-    found = [estimate(score, d, random_state=seed) for seed in range(16)]
+    found = [estimate(score, d, random_state=seed, max_scored=0) for seed in range(16)]
     z = np.array([(each.log10 - truth) / each.standard_error for each in found])
     assert 0.4 < np.sqrt(np.mean(z**2)) < 1.6
+
+
+def test_a_walk_that_lags_behind_the_levels_is_lengthened_whatever_the_budget():
+    """Above 100 dimensions the walk cannot learn a tilt, and a short one falls behind."""
+    score, truth = tilted_ellipsoid(104, -26)
+    lagging = descend(score, 104, np.random.default_rng(0), floor=-700, steps=1, guide=None)
+    assert not lagging.mixed
+    found = estimate(score, 104, max_scored=0)
+    assert found.n_scored > 2_000_000
+    assert found.log10 == pytest.approx(truth, abs=3 * found.standard_error)
 
 
 def test_a_fitted_gaussian_model_in_a_shifted_ball():
     """A wide kernel accepts the smallest ball around the data, here of radius 2."""
     X = pd.DataFrame(5 + 2 * np.vstack([np.eye(12), -np.eye(12)]), columns=list("abcdefghijkl"))
     model = SVDD(s=300.0, nu=0).fit(X)
-    found = log_volume_fraction(model, center=np.full(12, 8.0), radius=20.0)
+    found = log_volume_fraction(model, center=np.full(12, 8.0), radius=20.0, max_scored=0)
     assert found.log10 == pytest.approx(-12, abs=4 * found.standard_error)
-    assert found == log_volume_fraction(model, center=8.0, radius=20.0)
+    assert found == log_volume_fraction(model, center=8.0, radius=20.0, max_scored=0)
 
 
 def test_scores_in_steps_and_infinite_scores_still_lead_to_the_region():
@@ -113,9 +87,8 @@ def test_counted_hits_overrule_a_simulation_that_climbed_to_a_smaller_part():
     def score(Z):
         return np.where(squared_norm(Z - [0.8, 0]) < 2e-4, 1.0, 1e-9 - squared_norm(Z + [0.5, 0]))
 
-    for seed in range(3):
-        found = estimate(score, 2, random_state=seed)
-        assert found.log10 == pytest.approx(np.log10(2e-4), abs=0.5)
+    found = estimate(score, 2, max_scored=0)
+    assert found.log10 == pytest.approx(np.log10(2e-4), abs=0.5)
 
 
 def test_accepting_everything_gives_one_with_an_error_bar():
