@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -111,11 +112,22 @@ def in_parallel(
 @contextmanager
 def progress_bar(name: str | None, total: float) -> Iterator[Callable[[float], Any]]:
     """Yield a function that advances a bar. The bar appears after two seconds; with no name, never."""
-    if name is None:
-        yield lambda amount: None
-        return
-    from tqdm import tqdm
+    due, bar, done = time.monotonic() + 2, None, 0.0
 
-    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
-    with tqdm(desc=name, total=total, delay=2, leave=False, bar_format=layout) as bar:
-        yield bar.update
+    def advance(amount: float) -> None:
+        nonlocal bar, done
+        done += amount
+        if bar is not None:
+            bar.update(amount)
+        elif name is not None and time.monotonic() > due:  # In a notebook it is a widget, and slow to make.
+            from tqdm.auto import tqdm
+
+            layout = "{desc}: {percentage:3.0f}%|{bar}|"
+            bar = tqdm(desc=name, total=total, initial=done, leave=False, bar_format=layout)
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.update(total - bar.n)  # A widget that is not full would stay, and turn red.
+            bar.close()

@@ -124,4 +124,4 @@ def _finer_widths(candidates: pd.DataFrame, choice: pd.Series) -> Floats:
     left, right = line[:-1], line[1:]
     lowest = (loss[left] == choice["loss"]) | (loss[right] == choice["loss"])
     edges = lowest & ((loss[left] != loss[right]) | (count[left] != count[right]))
-    return np.union1d(np.linspace(s[left[edges]], s[right[edges]], 4), choice["s"])
+    return np.union1d(np.geomspace(s[left[edges]], s[right[edges]], 4), choice["s"])
