@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 
 FINISHED = ("svddlib", "sklearn.svm")
-# While a notebook is graded, whatever it prints passes through the course tools.
-_HARMLESS = ("svddlib.tools.course.", "svddlib.exercises.homework")
 
 
 def check(test: Callable[[], None]) -> None:
@@ -38,7 +36,7 @@ def own_work(function: Callable[..., Any], without: tuple[str, ...] = FINISHED) 
         def watch(frame: FrameType, event: str, _: Any) -> None:
             if event == "call" and not borrowed:
                 module = f"{frame.f_globals.get('__name__')}."
-                if module.startswith(prefixes) and not module.startswith(_HARMLESS):
+                if module.startswith(prefixes) and not module.startswith(__name__):
                     borrowed.append(module)
 
         copies = [value.copy() if isinstance(value, np.ndarray) else value for value in arguments]

@@ -8,6 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+# A notebook that is being graded gets the data of the student who handed it in, whatever id is typed in it.
+# `svdd course` names that student, and nbgrader runs the notebook in <student>/<assignment>/.
+_GRADED = os.environ.get("SVDD_STUDENT") or (
+    Path.cwd().parent.name if os.environ.get("NBGRADER_EXECUTION") == "autograde" else None
+)
+
 
 def plain_id(student: object) -> str:
     """Return an id in the form in which ids are compared.
@@ -19,11 +25,7 @@ def plain_id(student: object) -> str:
 
 
 def _generator(student: object, purpose: str) -> np.random.Generator:
-    # A graded notebook runs in <student>/<assignment>/. There the folder, which the student cannot
-    # choose, decides whose data it gets, whatever id is typed in it.
-    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        student = Path.cwd().parent.name
-    digest = hashlib.sha256(f"{purpose}/{plain_id(student)}".encode()).digest()
+    digest = hashlib.sha256(f"{purpose}/{plain_id(_GRADED or student)}".encode()).digest()
     return np.random.default_rng(int.from_bytes(digest))
 
 

@@ -64,9 +64,6 @@ def grade(
     with _course_tools():
         if id_column and not roster:
             raise ValueError("--id-column names a column of the roster. Give --roster too.")
-        from svddlib.tools.course import launching
-
-        launching.warm_up()
         from svddlib.tools.course import grading
         from svddlib.tools.course.folder import Course
         from svddlib.tools.course.roster import read_roster

@@ -1,5 +1,7 @@
 """The kinds of cell in an assignment, as nbgrader's metadata marks them."""
 
+import re
+
 from nbformat import NotebookNode
 
 GUIDE_TAG = "marking-guide"
@@ -29,6 +31,11 @@ def is_guide(cell: NotebookNode) -> bool:
 
 def is_added(cell: NotebookNode) -> bool:
     return ADDED_TAG in cell.metadata.get("tags", [])
+
+
+def is_base64(picture: object) -> bool:
+    """Can this go into a page as the data of a picture?"""
+    return isinstance(picture, str) and bool(re.fullmatch(r"[A-Za-z0-9+/=\s]+", picture))
 
 
 def hint(error: NotebookNode) -> str:

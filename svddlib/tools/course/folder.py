@@ -2,15 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import nbformat
-from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 
 from svddlib.tools.files import atomic
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 
 @dataclass(frozen=True)
@@ -51,9 +46,7 @@ class Course:
             )
         return names
 
-    def gradebook(self) -> "Gradebook":
-        from nbgrader.api import Gradebook
-
+    def gradebook(self) -> Gradebook:
         return Gradebook(f"sqlite:///{self.database.resolve()}")
 
 
@@ -71,10 +64,6 @@ def choose(wanted: list[str], names: list[str]) -> list[str]:
             raise ValueError(f"{word!r} does not name one assignment. Choose from: {', '.join(names)}.")
         chosen.add(matches[0])
     return sorted(chosen) or names
-
-
-def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
 
 
 def write(path: Path, text: str) -> None:

@@ -16,6 +16,7 @@ from svddlib.tools.course import cells, folder, roster, running, submissions
 from svddlib.tools.course.folder import Course
 from svddlib.tools.course.merging import Assignment
 from svddlib.tools.course.sorting import Submission, sort
+from svddlib.tools.notebooks import read
 
 
 @dataclass
@@ -75,7 +76,7 @@ def grade(
         def run(submission: Submission) -> tuple[Submission, NotebookNode]:
             return submission, _run(submission, assignments[submission.assignment], limits)
 
-        # The threads only wait: each submission runs in a process of its own.
+        # The threads only wait: each submission runs in a kernel of its own.
         with ThreadPool(jobs) as pool:
             results = pool.imap_unordered(run, due)
             for submission, notebook in tqdm(results, "Grading", len(due), leave=False, disable=None):
@@ -97,7 +98,7 @@ def _who(submission: Submission) -> str:
 
 
 def _load(course: Course, name: str) -> Assignment:
-    source, released = folder.read(course.source(name)), folder.read(course.released(name))
+    source, released = read(course.source(name)), read(course.released(name))
 
     def outline(notebook: NotebookNode) -> list[tuple[object, ...]]:
         return [
@@ -122,7 +123,7 @@ def _run(submission: Submission, assignment: Assignment, limits: running.Limits)
     if submission.file.problem:
         running.refuse(notebook, f"the file that was handed in {submission.file.problem}")
         return notebook
-    running.run(notebook, submission.student, submission.assignment, limits)
+    running.run(notebook, submission.student, limits)
     submission.notes += mended + _incidents(notebook)
     for cell in filter(cells.is_test, notebook.cells):
         # nbgrader would give no marks for a test that has anything on stderr.
@@ -151,7 +152,7 @@ def _incidents(notebook: NotebookNode) -> list[str]:
 def _record(course: Course, gradebook: Gradebook, submission: Submission, notebook: NotebookNode) -> None:
     student, name = submission.student, submission.assignment
     path = course.graded(student, name)
-    before = {cells.name(cell): cell.source for cell in folder.read(path).cells} if path.is_file() else {}
+    before = {cells.name(cell): cell.source for cell in read(path).cells} if path.is_file() else {}
     now = {cells.name(cell): cell for cell in notebook.cells}
 
     gradebook.update_or_create_student(student)

@@ -102,7 +102,7 @@ class Assignment:
             # A second copy of a code answer runs where it stands, as it did for the student.
             return given.cell_type == "code" and any(not _same(other, given) for other in earlier)
         if given.get("id") == ID_CELL:
-            return "import " in cell.text
+            return len(cell.text.strip().splitlines()) > 1
         # Students write in a copy of a locked cell, or add a line to it, such as an import.
         return bool(earlier) or not (cells.is_test(given) or _is_free(given))
 

@@ -14,6 +14,7 @@ from nbgrader.api import SubmittedNotebook
 
 from svddlib.tools.course import cells, folder
 from svddlib.tools.course.folder import Course
+from svddlib.tools.notebooks import read
 from svddlib.tools.spreadsheets import csv_text
 
 COLUMNS = ["student_id", "last_name", "first_name", "email", "assignment"]
@@ -46,7 +47,7 @@ def publish(course: Course) -> pd.DataFrame:
                 row |= {key: getattr(student, key) or "" for key in ("last_name", "first_name", "email")}
                 path = course.graded(student.id, name)
                 if student.id in records and path.is_file():
-                    notebook = folder.read(path)
+                    notebook = read(path)
                     notes = notebook.metadata.get("svdd", {}).get("notes", [])
                     parts = _parts(notebook, records[student.id])
                     row |= _totals(parts) | {"notes": "; ".join(notes)}

@@ -1,26 +1,32 @@
 """Running a notebook's cells so that no cell can take the others down with it."""
 
-import json
-import os
-import signal
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
-import nbformat
 import psutil
+from jupyter_core.utils import run_sync
 from nbformat import NotebookNode
 
+from svddlib.tools.batch.kernels import new_kernel
 from svddlib.tools.course import cells
-from svddlib.tools.course.launching import launch
+from svddlib.tools.course.outputs import keep, stopped
 
 PATIENCE = 4  # a cell that only waits is stopped after so many times its limit, by the clock
-GRACE = 1.0  # seconds that an interrupted cell has to stop before its process is killed
-START_SECONDS = 600.0
+GRACE = 2.0  # seconds that an interrupted cell has to stop before its kernel is killed
+TICK = 0.05  # seconds between looks at a kernel's processor time and memory
+START_SECONDS = 300
 MAX_STOPS = 5  # after so many stopped cells, no more of the cells that the student added are run
+
+# A `%pip install` left in a notebook must not change the instructor's environment.
+_ENVIRONMENT = {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
+# `exit()` would end the kernel during a later cell, which would get the blame.
+_PRELUDE = "get_ipython().ask_exit = lambda: None\n%xmode Minimal"
 
 
 @dataclass(frozen=True)
@@ -32,120 +38,119 @@ class Limits:
 
 
 class _Lost(Exception):
-    """The process is gone, and its variables with it. The message says why."""
+    """The kernel is gone, and its variables with it. The message says why."""
 
 
-def _stopped(reason: str) -> dict[str, Any]:
-    return {"output_type": "error", "ename": "Stopped", "evalue": f"Stopped: {reason}.", "traceback": []}
+class _Kernel:
+    """A running kernel, watched from outside."""
 
-
-class _Session:
-    """A process that runs cells, seen from outside."""
-
-    def __init__(self, folder: Path, limits: Limits) -> None:
-        self.limits = limits
-        self.child, self.pipe = launch(folder)
-        self.process = psutil.Process(self.child.pid)
-        if not self.pipe.poll(START_SECONDS):
-            self.close()
-            raise OSError(f"A process for students' code did not start in {START_SECONDS:g} s.")
-        self.pipe.recv_bytes()
+    def __init__(self, manager: Any, client: Any, limits: Limits) -> None:
+        self.manager, self.client, self.limits = manager, client, limits
+        # Outputs are dropped until this channel has connected, which its first message shows.
+        for _ in range(int(START_SECONDS / TICK)):
+            client.kernel_info()
+            if client.iopub_channel.socket.poll(1000 * TICK):
+                break
+        else:
+            raise OSError(f"A kernel for students' code did not start in {START_SECONDS} s.")
+        client.execute(_PRELUDE, silent=True)
+        forked = getattr(manager.provisioner, "kernel", None)
+        self.process = forked or psutil.Process(manager.provisioner.pid)
         self.baseline = self.process.memory_info().rss
 
-    def _family(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            return [self.process, *self.process.children(recursive=True)]
-        return []
-
-    def _used(self) -> tuple[float, int]:
-        """Return the processor seconds and the bytes that the process and its children have taken."""
+    def _seconds_used(self) -> float:
+        """Return the processor time of the kernel and its children, or stop them if they are too large."""
+        if self.process.status() == psutil.STATUS_ZOMBIE:
+            raise psutil.ZombieProcess(self.process.pid)
         seconds, size = 0.0, 0
-        for process in self._family():
+        for process in [self.process, *self.process.children(recursive=True)]:
             with suppress(psutil.Error):
                 seconds += sum(process.cpu_times()[:4])
                 size += process.memory_info().rss
-        return seconds, size
+        if size - self.baseline > self.limits.gigabytes * 1e9:
+            raise _Lost(f"it used more than {self.limits.gigabytes:g} GB of memory")
+        return seconds
 
-    def _answers_within(self, seconds: float) -> bool:
+    def _ends_within(self, seconds: float, request: str, outputs: list[NotebookNode]) -> bool:
         # Processor time is counted, so that a busy grading machine fails no right answer.
-        start, deadline = sum(self.process.cpu_times()[:4]), time.monotonic() + PATIENCE * seconds
-        while not self.pipe.poll(0.1):
-            spent, size = self._used()
-            if size - self.baseline > self.limits.gigabytes * 1e9:
-                raise _Lost(f"it used more than {self.limits.gigabytes:g} GB of memory")
-            if spent - start > seconds or time.monotonic() > deadline:
-                return False
-        return True
+        start, looked = self._seconds_used(), time.monotonic()
+        deadline = looked + PATIENCE * seconds
+        while True:
+            with suppress(Empty):
+                message = self.client.get_iopub_msg(timeout=TICK)
+                if message["parent_header"].get("msg_id") == request:
+                    keep(outputs, message["msg_type"], message["content"])
+                    if message["content"].get("execution_state") == "idle":
+                        self._seconds_used()
+                        return True
+            if time.monotonic() > looked + TICK:
+                looked = time.monotonic()
+                if self._seconds_used() - start > seconds or looked > deadline:
+                    return False
 
-    def run(self, source: str) -> list[dict[str, Any]]:
+    def run(self, source: str) -> list[NotebookNode]:
         too_long = f"it ran for more than {self.limits.seconds:g} s, perhaps in an endless loop"
+        outputs: list[NotebookNode] = []
+        request = self.client.execute(source, allow_stdin=False, stop_on_error=False, store_history=False)
         try:
-            self.pipe.send(source)
-            if self._answers_within(self.limits.seconds):
-                return json.loads(self.pipe.recv_bytes())
+            if self._ends_within(self.limits.seconds, request, outputs):
+                return outputs
             # An interruption keeps whatever the cell has defined so far.
-            os.kill(self.process.pid, signal.SIGINT)
-            with suppress(EOFError, OSError):
-                if self._answers_within(GRACE):
-                    outputs = json.loads(self.pipe.recv_bytes())
-                    return [output for output in outputs if output["output_type"] != "error"] + [
-                        _stopped(too_long)
-                    ]
-            raise _Lost(too_long)
-        except (EOFError, OSError, psutil.Error):
+            run_sync(self.manager.interrupt_kernel)()
+            if self._ends_within(GRACE, request, outputs):
+                return [output for output in outputs if output.output_type != "error"] + [stopped(too_long)]
+        except psutil.Error:
             raise _Lost("it crashed the kernel") from None
-
-    def close(self) -> None:
-        for process in self._family():
-            with suppress(psutil.Error):
-                process.kill()
-        self.child.join()
-        self.pipe.close()
+        raise _Lost(too_long)
 
 
-def run(notebook: NotebookNode, student: str, assignment: str, limits: Limits) -> None:
-    """Fill in the outputs of every code cell, working in an empty folder that is named as nbgrader's is.
+@contextmanager
+def _kernel(student: str, limits: Limits) -> Iterator[_Kernel]:
+    """A new kernel that works in an empty folder, on the data of `student`."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        (folder := Path(scratch, "work")).mkdir()
+        with new_kernel(Path(scratch), folder, _ENVIRONMENT | {"SVDD_STUDENT": student}, 1) as manager:
+            client = manager.blocking_client()
+            client.start_channels(stdin=False, hb=False, control=False)
+            try:
+                yield _Kernel(manager, client, limits)
+            finally:
+                client.stop_channels()
 
-    When a cell kills its process, a new one repeats the earlier cells and goes on without that cell.
+
+def run(notebook: NotebookNode, student: str, limits: Limits) -> None:
+    """Fill in the outputs of every code cell.
+
+    When a cell kills its kernel, a new one repeats the earlier cells and goes on without that cell.
     """
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    skipped: set[int] = set()
+    settled: set[int] = set()  # the cells that a new kernel leaves out
     stops = 0
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch, student, assignment)
-        for _ in range(len(code) + 1):
-            folder.mkdir(parents=True, exist_ok=True)
-            session = _Session(folder, limits)
-            try:
-                for position, cell in enumerate(code):
-                    if position in skipped:
-                        continue
-                    if stops >= MAX_STOPS and cell.execution_count is None and cells.is_added(cell):
-                        _store(cell, position, [_stopped(f"it was not run, after {stops} stopped cells")])
-                        skipped.add(position)
-                        continue
-                    _store(cell, position, session.run(cell.source))
-                    stops += any(output.get("ename") == "Stopped" for output in cell.outputs)
-                    if cells.is_test(cell):
-                        skipped.add(position)
+    while True:
+        with _kernel(student, limits) as kernel:
+            for position, cell in enumerate(code):
+                if position in settled:
+                    continue
+                is_new, cell.execution_count = cell.execution_count is None, position + 1
+                if stops >= MAX_STOPS and is_new and cells.is_added(cell):
+                    cell.outputs = [stopped(f"it was not run, after {stops} stopped cells")]
+                    settled.add(position)
+                    continue
+                try:
+                    cell.outputs = kernel.run(cell.source)
+                except _Lost as reason:
+                    cell.outputs = [stopped(str(reason))]
+                    settled.add(position)
+                    stops += 1
+                    break
+                stops += any(output.get("ename") == "Stopped" for output in cell.outputs)
+                if cells.is_test(cell):
+                    settled.add(position)
+            else:
                 return
-            except _Lost as reason:
-                _store(cell, position, [_stopped(str(reason))])
-                skipped.add(position)
-                stops += 1
-            finally:
-                session.close()
 
 
 def refuse(notebook: NotebookNode, reason: str) -> None:
     """Fail every test without running anything."""
-    for position, cell in enumerate(filter(cells.is_test, notebook.cells)):
-        _store(cell, position, [_stopped(reason)])
-
-
-def _store(cell: NotebookNode, position: int, outputs: list[dict[str, Any]]) -> None:
-    cell.execution_count = position + 1
-    cell.outputs = [nbformat.from_dict(output) for output in outputs]
-    for output in cell.outputs:
-        if output.output_type == "error":
-            output.traceback = [cells.hint(output)]
+    for cell in filter(cells.is_test, notebook.cells):
+        cell.outputs = [stopped(reason)]

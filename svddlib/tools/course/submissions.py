@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,12 +11,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from svddlib.tools.course.cells import is_base64
+
 MAX_BYTES = 50_000_000  # of one file
 MAX_CELLS = 1_000
 MAX_FILES = 20_000
 
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "timestamp.txt"}
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 
 
 @dataclass(frozen=True)
@@ -141,5 +141,5 @@ def _pictures(attachments: Any) -> dict[str, dict[str, str]]:
         name: {kind: data}
         for name in (attachments if isinstance(attachments, dict) else {})
         for kind in ("image/png", "image/jpeg")
-        if _BASE64.fullmatch(data := _text(_get(attachments, name, kind)))
+        if is_base64(data := _text(_get(attachments, name, kind)))
     }
