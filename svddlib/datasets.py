@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from svddlib.paths import DATA
 
@@ -35,6 +35,13 @@ def path(name: str) -> Path:
     return DATA / _FILES[_known(name, _FILES, "data set")]
 
 
+def _spine(along: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The points of the banana's arc at shares `along` of its length."""
+    first, last = np.pi / 8, 11 * np.pi / 8
+    theta = first + (last - first) * along
+    return 5 * np.column_stack([np.sin(theta), np.cos(theta)])
+
+
 def banana(
     n: int = 100, *, remote: bool = False, random_state: int | np.random.Generator | None = 0
 ) -> NDArray[np.float64]:
@@ -48,9 +55,21 @@ def banana(
     if not isinstance(n, int | np.integer) or n < 1:
         raise ValueError(f"The number of points must be a whole number, at least 1; got {n!r}.")
     rng = np.random.default_rng(random_state)
-    theta = rng.uniform(np.pi / 8, 11 * np.pi / 8, n)
-    X = 5 * np.column_stack([np.sin(theta), np.cos(theta)]) + rng.standard_normal((n, 2))
+    along = rng.random(n)
+    X = _spine(along) + rng.standard_normal((n, 2))
     return np.vstack([X, [10.0, 0.0]]) if remote else X
+
+
+def banana_density(Z: ArrayLike) -> NDArray[np.float64]:
+    """The probability density of `banana` at each row of Z: the mean of Gaussians along its arc.
+
+    >>> banana_density([[0, -5], [0, 0]]).round(3)
+    array([0.02, 0.  ])
+    """
+    x, y = np.asarray(Z, dtype=np.float64).T
+    spine = _spine((np.arange(100) + 0.5) / 100)
+    bumps = (np.exp(-((x - a) ** 2 + (y - b) ** 2) / 2) for a, b in spine)
+    return sum(bumps, np.zeros_like(x)) / (2 * np.pi * len(spine))
 
 
 def load(name: str) -> tuple[NDArray[np.float64], NDArray[np.str_]]:

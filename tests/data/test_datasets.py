@@ -86,3 +86,15 @@ def test_names_may_be_typed_as_in_prose():
 def test_an_unknown_name_lists_the_known_ones(function, name, listed):
     with pytest.raises(ValueError, match=f"Unknown .*{listed}"):
         function(name)
+
+
+def test_the_bananas_density_integrates_to_one_and_matches_its_samples():
+    side = np.arange(-11.9, 12, 0.2)
+    mesh = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
+    mass = datasets.banana_density(mesh) * 0.2**2
+    assert mass.sum() == pytest.approx(1, abs=1e-6)
+    X = datasets.banana(100_000)
+    for corner in ([0, 0], [4, -2], [-4, 6]):
+        assert mass[(mesh < corner).all(axis=1)].sum() == pytest.approx(
+            (corner > X).all(axis=1).mean(), abs=0.006
+        )
