@@ -125,6 +125,7 @@ def plot_model(ax: Axes, model: Any, X: ArrayLike, *, limits: Limits | None = No
 def legend(where: Axes | Figure, kinds: tuple[str, ...] = ("inside", "on", "outside")) -> None:
     """Explain the markers under the figure, once however often it is called."""
     figure = where.figure
-    if not figure.legends:
-        handles = [Line2D([], [], label=_LABELS[kind], **MARKERS[kind]) for kind in kinds]
-        figure.legend(handles=handles, loc="outside lower center", ncols=len(kinds), handletextpad=0.1)
+    labels = [_LABELS[kind] for kind in kinds]
+    if labels not in [[text.get_text() for text in shown.texts] for shown in figure.legends]:
+        handles = [Line2D([], [], **MARKERS[kind]) for kind in kinds]
+        figure.legend(handles, labels, loc="outside lower center", ncols=len(kinds), handletextpad=0.1)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-import matplotlib
 import matplotlib.style
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, whose colours stay distinct under the common kinds of colour blindness.
 COLORS = {
@@ -39,7 +39,7 @@ _SETTINGS = {
     "figure.constrained_layout.use": True,
     "font.size": 10,
     "axes.titlesize": 10.5,
-    "axes.prop_cycle": matplotlib.cycler(color=list(COLORS.values())),
+    "axes.prop_cycle": cycler(color=list(COLORS.values())),
     "axes.edgecolor": "#555555",
     "axes.spines.top": False,
     "axes.spines.right": False,

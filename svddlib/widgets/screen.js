@@ -16,9 +16,7 @@ function render({ model, el }) {
 
   const show = {
     picture() {
-      const previous = image.src;
-      image.src = URL.createObjectURL(new Blob([model.get("picture")], { type: "image/jpeg" }));
-      URL.revokeObjectURL(previous);
+      image.src = model.get("picture");
     },
     readout() {
       el.querySelector(".svdd-readout").textContent = model.get("readout");
@@ -70,7 +68,6 @@ function render({ model, el }) {
     model.on(`change:${name}`, update);
     update();
   }
-  return () => URL.revokeObjectURL(image.src);
 }
 
 export default { render };

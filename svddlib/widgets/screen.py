@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from base64 import b64encode
 from pathlib import Path
 
 import anywidget
@@ -19,7 +20,7 @@ class Screen(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("screen.css").read_text(encoding="utf-8")
 
-    picture = traitlets.Bytes().tag(sync=True)
+    picture = traitlets.Unicode().tag(sync=True)
     readout = traitlets.Unicode().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     busy = traitlets.Bool().tag(sync=True)
@@ -27,11 +28,12 @@ class Screen(anywidget.AnyWidget):
     strokes = traitlets.Bool().tag(sync=True)
 
 
-def live_picture(image: Image.Image) -> bytes:
-    """A frame as JPEG, which is several times quicker to write than PNG. Full colour keeps lines sharp."""
+def live_picture(image: Image.Image) -> str:
+    """A frame as a data URL, which a page loads by itself; a blob would take a trip to another process."""
     file = io.BytesIO()
+    # JPEG is several times quicker to write than PNG. Full colour keeps its lines sharp.
     image.save(file, "JPEG", quality=93, subsampling=0)
-    return file.getvalue()
+    return "data:image/jpeg;base64," + b64encode(file.getvalue()).decode()
 
 
 def still_picture(image: Image.Image, caption: str) -> bytes:

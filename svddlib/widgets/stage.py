@@ -15,8 +15,11 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.transforms import Bbox, Transform
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 from PIL import Image
+
+from svddlib.widgets.stamps import Stamps, look
 
 DPI = 100
 
@@ -27,7 +30,7 @@ class Frame:
 
     image: Image.Image
     boxes: list[Bbox]
-    to_data: list[Transform]
+    to_data: list[Any]
 
 
 def _titles(ax: Any) -> list[Any]:
@@ -42,7 +45,7 @@ class _Panel:
         self.fixed = set(ax.get_children())
         self.texts = [(text, text.get_text()) for text in (*_titles(ax), ax.xaxis.label, ax.yaxis.label)]
         self.scales = ax.get_xscale(), ax.get_yscale()
-        self.tickers = [(axis, axis.major.locator, axis.major.formatter) for axis in (ax.xaxis, ax.yaxis)]
+        self.tickers = [(a, a.get_major_locator(), a.get_major_formatter()) for a in (ax.xaxis, ax.yaxis)]
         self.view = ax.get_xlim(), ax.get_ylim(), ax.get_autoscalex_on(), ax.get_autoscaley_on()
         self.extent, self.aspect, self.axison = ax.dataLim.frozen(), ax.get_aspect(), ax.axison
 
@@ -52,7 +55,9 @@ class _Panel:
     def reset(self) -> None:
         ax = self.ax
         for artist in self.added():
-            artist.remove()
+            # A contour set takes its labels with it.
+            if not isinstance(artist, Text) or artist in ax.texts:
+                artist.remove()
         ax.containers.clear()
         ax.set_prop_cycle(None)
         for text, words in self.texts:
@@ -86,7 +91,7 @@ class _Panel:
     def moving(self) -> list[Artist]:
         """What is painted afresh in every frame, from back to front."""
         spines = list(self.ax.spines.values()) if self.ax.axison and self.ax.get_frame_on() else []
-        artists = [*self.added(), *spines, *_titles(self.ax)]
+        artists = [*self.added(), *spines, *(title for title in _titles(self.ax) if title.get_text())]
         return sorted((a for a in artists if a.get_visible()), key=lambda artist: artist.get_zorder())
 
 
@@ -113,7 +118,20 @@ class Stage:
         if self._setup is not None:
             self._setup(self.axes)
         self._panels = [_Panel(ax) for ax in self.figure.axes]
+        self._fixed = {*self.figure.texts, *self.figure.legends}
         self._scenery: list[Any] | None = None
+        self._stamps = Stamps()
+
+    def _reset(self) -> None:
+        for panel in self._panels:
+            panel.reset()
+        figure: Any = self.figure
+        for text in set(figure.texts) - self._fixed:
+            # These three are kept for the place that the layout gave them.
+            if text in (figure._suptitle, figure._supxlabel, figure._supylabel):
+                text.set_text("")
+            else:
+                text.remove()
 
     def _reusable(self) -> bool:
         """Whether resetting the panels undoes the last frame: not after new axes, categories or dates."""
@@ -124,11 +142,15 @@ class Stage:
     def render(self, draw: Callable[[Any], Any]) -> tuple[Frame, Any]:
         """Call `draw(axes)` on empty panels. Return the picture, and whatever `draw` returned."""
         if self._reusable():
-            for panel in self._panels:
-                panel.reset()
+            self._reset()
         else:
             self._build()
+        # A legend of the whole figure is slow to make, so it stays until `draw` makes another.
+        legends = set(self.figure.legends)
         result = draw(self.axes)
+        if set(self.figure.legends) - legends:
+            for legend in legends.intersection(self.figure.legends) - self._fixed:
+                legend.remove()
         if self._reusable():
             self._paint()
         elif self._scenery is not None:
@@ -139,14 +161,14 @@ class Stage:
             "RGB", self._canvas.get_width_height(), self._canvas.buffer_rgba(), "raw", "RGBX"
         )
         boxes = [ax.bbox.frozen() for ax in self._clickable]
-        return Frame(image, boxes, [ax.transData.frozen().inverted() for ax in self._clickable]), result
+        return Frame(image, boxes, [ax.transData.inverted().frozen() for ax in self._clickable]), result
 
     def _paint(self) -> None:
         if self._scenery is None:
             self.figure.draw_without_rendering()
             self.figure.set_layout_engine("none")
-        moving = [artist for panel in self._panels for artist in panel.moving()]
-        scenery = [self.figure.get_suptitle(), *(panel.scenery() for panel in self._panels)]
+        moving = [*(artist for panel in self._panels for artist in panel.moving()), *self.figure.texts]
+        scenery = [*map(look, self.figure.legends), *(panel.scenery() for panel in self._panels)]
         if scenery != self._scenery:
             self._paint_scenery(moving)
             self._scenery = scenery
@@ -154,7 +176,7 @@ class Stage:
             self._canvas.restore_region(self._backdrop)
         renderer = self._canvas.get_renderer()
         for artist in moving:
-            artist.draw(renderer)
+            self._stamps.paint(artist, renderer)
 
     def _paint_scenery(self, moving: list[Artist]) -> None:
         # This draw places the titles, if they are visible; "animated" merely leaves them unpainted.
