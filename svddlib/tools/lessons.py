@@ -15,6 +15,9 @@ from svddlib.tools import notebooks
 from svddlib.tools.files import atomic
 from svddlib.widgets.explorer import CHECK_EXTREMES
 
+# The environment of a kernel that checks a lesson. A progress bar would show only on a slow machine.
+CHECKING = {CHECK_EXTREMES: "1", "TQDM_DISABLE": "1"}
+
 
 def lesson_paths(folder: Path = paths.NOTEBOOKS) -> list[Path]:
     """The numbered lessons, in order."""
@@ -79,7 +82,7 @@ def refresh(path: Path) -> None:
     length = len(notebook.cells)
     try:
         notebook.cells += [nbformat.v4.new_code_cell(exercise.proof()) for exercise in exercises(notebook)]
-        notebooks.execute(notebook, path.parent, os.environ | {CHECK_EXTREMES: "1"})
+        notebooks.execute(notebook, path.parent, os.environ | CHECKING)
     except ValueError as error:
         raise ValueError(f"{path} failed, and is left as it was.\n{error}") from error
     del notebook.cells[length:]

@@ -7,8 +7,7 @@ import pytest
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME
 from nbval.plugin import IPyNbCell, IPyNbFile
 
-from svddlib.tools.lessons import exercises, workbook_paths
-from svddlib.widgets.explorer import CHECK_EXTREMES
+from svddlib.tools.lessons import CHECKING, exercises, workbook_paths
 
 
 class Executed(pytest.Item):
@@ -33,7 +32,8 @@ class Lesson(IPyNbFile):
 
     def setup(self):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv(CHECK_EXTREMES, "1")
+            for name, value in CHECKING.items():
+                patch.setenv(name, value)
             patch.setattr(self.config.option, "nbval_kernel_name", CURRENT_ENV_KERNEL_NAME)
             patch.setattr(self.config.option, "nbval_kernel_startup_timeout", 180)
             super().setup()
