@@ -92,6 +92,37 @@ def control_chart(
         ax.axhline(threshold, color=COLORS["black"], lw=1, ls="--", label="threshold")
 
 
+def p_value_axes(ax: Axes, times: Any, fault: Sequence[Any], episodes: bool = False) -> None:
+    """The frame and legend for a `control_chart` of p-values, with a bar above it that marks the fault."""
+    time_axis(ax, times)
+    ax.set(yscale="log", ylim=(2.5e-4, 2.2), xlabel="time", ylabel="p-value")
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.yaxis.set_minor_locator(NullLocator())
+    ax.plot(
+        positions(fault), [1.6, 1.6], lw=7, solid_capstyle="butt", color=COLORS["black"], label="the fault"
+    )
+    ax.plot([], [], ".", color=COLORS["red"], label="alarm")
+    ax.plot([], [], color=COLORS["black"], lw=1, ls="--", label="the rate asked for")
+    if episodes:
+        ax.fill_between([], [], color=COLORS["orange"], alpha=0.3, label="episode")
+    ax.figure.legend(loc="outside lower center", ncols=4)
+
+
+def plot_tags(readings: pd.DataFrame, fault: Sequence[Any]) -> None:
+    """A new figure with a panel for each column of a frame that is indexed by time."""
+    import matplotlib.pyplot as plt
+
+    figure, axes = plt.subplots(readings.shape[1], sharex=True, figsize=(8.6, 1 + 0.9 * readings.shape[1]))
+    for ax, (name, values) in zip(axes, readings.items(), strict=True):
+        plot_trace(ax, readings.index, values)
+        shade(ax, [fault], COLORS["purple"], "the fault")
+        ax.set_ylabel(name)
+    time_axis(ax, readings.index)
+    ax.set_xlabel("time")
+    figure.align_ylabels()
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center")
+
+
 def plot_scores(ax: Axes, groups: dict[str, np.ndarray], threshold: float | None = 0.0) -> None:
     """A histogram of each group's scores, in bins of equal width on the axis."""
     pooled = np.concatenate(list(groups.values()))

@@ -5,6 +5,7 @@ arrays that the tree refers to, and a `checksum` of both. Loading builds only th
 """
 
 import hashlib
+import inspect
 import json
 import zipfile
 import zlib
@@ -32,25 +33,16 @@ _MODELS = {
 _CLASSES = {
     **_MODELS,
     "Unsaved": __name__,
+    "Description": "svddlib.selection.calibrated",
+    **dict.fromkeys(("Unskew", "Whiten"), "svddlib.selection.views"),
     "FillAndScale": "svddlib.tools.analysis.scaling",
     "Pipeline": "sklearn.pipeline",
     "SimpleImputer": "sklearn.impute",
     "PCA": "sklearn.decomposition",
     **dict.fromkeys(("StandardScaler", "RobustScaler", "MinMaxScaler"), "sklearn.preprocessing"),
     **dict.fromkeys(("KFold", "ShuffleSplit", "TimeSeriesSplit"), "sklearn.model_selection"),
-    **dict.fromkeys(
-        (
-            "Uniform",
-            "OSVDD",
-            "CSVDD",
-            "DSVDD",
-            "Consistency",
-            "ModifiedMean",
-            "SupportShare",
-            "BoundaryShare",
-        ),
-        "svddlib.selection",
-    ),
+    **dict.fromkeys(("Uniform", "OSVDD", "CSVDD", "DSVDD", "Consistency"), "svddlib.selection"),
+    **dict.fromkeys(("ModifiedMean", "SupportShare", "BoundaryShare"), "svddlib.selection"),
 }
 # Scoring does not use these parameters, so a user's own criterion or splitter does not stop a save.
 _FOR_FITTING = ("method", "cv", "random_state", "criterion_")
@@ -124,6 +116,9 @@ def _decode(tree: Any, arrays: dict[str, np.ndarray]) -> Any:
             return arrays[key]
         case {"object": [name, attributes]}:
             instance = object.__new__(_class(name))
+            # A parameter that is newer than the file takes its default.
+            parameters = inspect.signature(type(instance)).parameters.values()
+            vars(instance).update({p.name: p.default for p in parameters if p.default is not p.empty})
             vars(instance).update({key: _decode(item, arrays) for key, item in attributes.items()})
             return instance
     return tree

@@ -1,11 +1,13 @@
 """A saved model scores as the original does, holds no code, and is refused when it cannot be trusted."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
@@ -17,6 +19,7 @@ import svddlib
 from svddlib import SVDD, CalibratedSVDD, load_model, save_model, selection
 from svddlib.tools import model_files
 from svddlib.tools.analysis.detector import TableDetector
+from svddlib.tools.analysis.scores import score_file
 
 STORED = Path(__file__).parent / "version1"
 
@@ -32,6 +35,8 @@ MODELS = {
         preprocessor=make_pipeline(SimpleImputer(), StandardScaler(), PCA(2)),
     ),
     "report": lambda: TableDetector(),
+    **{name: partial(svddlib.TunedSVDD, method=name) for name in ("uniform", "dsvdd", "consistency")},
+    "report, tuned": lambda: TableDetector(method="modified_mean"),
 }
 
 
@@ -45,6 +50,24 @@ def test_scores_are_identical_after_a_round_trip(name, readings, tmp_path):
     if hasattr(model, "search_results_"):
         pd.testing.assert_frame_equal(loaded.search_results_, model.search_results_)
         assert loaded.best_params_ == model.best_params_
+
+
+def test_every_criterion_of_the_library_can_be_saved():
+    assert {kind.__name__ for kind in selection.tuned.METHODS.values()} <= model_files._CLASSES.keys()
+
+
+@pytest.mark.parametrize("name", ["svdd", "tuned", "calibrated", "report"])
+def test_files_of_version_1_give_the_scores_that_they_gave_when_written(name):
+    """Never rewrite these files. If this fails, raise the format's version and convert them on loading."""
+    rows = pd.read_csv(STORED / "rows.csv")
+    model = load_model(STORED / f"{name}.npz")
+    np.testing.assert_allclose(model.decision_function(rows[["flow", "heat"]]), rows[name], 1e-7, 1e-9)
+    if name == "report":
+        lines = score_file(model, STORED / "rows.csv")
+        assert (
+            lines["reason"].iloc[-1].startswith("heat high") and lines["constant_moved"].iloc[-1] == "valve"
+        )
+    assert clone(model).get_params().keys() == model.get_params().keys()
 
 
 @pytest.fixture

@@ -53,6 +53,11 @@ def test_rows_in_order_get_contiguous_folds_with_scaling_refitted(readings, as_f
     assert "only for rows like the training rows" in report.findings().html
 
 
+@pytest.mark.parametrize("name", datasets.TABLES)
+def test_a_table_that_is_only_grouped_by_class_is_not_taken_for_a_log(name):
+    assert not analyse(datasets.path(name), method="fixed").detector.ordered
+
+
 def test_another_operating_state_is_the_first_finding_and_names_the_columns(readings, as_file):
     new = readings(100, 1)
     new[["flow", "speed"]] /= [2, 3]

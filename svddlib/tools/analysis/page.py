@@ -36,6 +36,10 @@ def _score(value: float) -> str:
     return (f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}").replace("-", "−")
 
 
+_IN_NOTEBOOK = (
+    "<style>div.svdd-report :is(td, th):not(.number) {text-align: left} "
+    ".svdd-report .time {white-space: nowrap}</style>"
+)
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     autoescape=True,
@@ -65,7 +69,7 @@ class Section:
 
     def _repr_html_(self) -> str:
         # The classes keep a notebook from typesetting a user's dollar signs as formulas.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self.html}</div>'
+        return f'{_IN_NOTEBOOK}<div class="svdd-report tex2jax_ignore mathjax_ignore">{self.html}</div>'
 
 
 class Report:

@@ -78,9 +78,10 @@ def _looks_ordered(X: NDArray[np.float64]) -> bool:
         .fillna(0)
         .to_numpy()
     )
-    spread = (ranks**2).sum(axis=0)
-    alike = (ranks[1:] * ranks[:-1]).sum(axis=0) > 0.5 * spread
-    return len(X) >= 50 and alike.sum() >= max(2, (spread > 0).sum() / 3)
+    ranks = ranks[:, ranks.any(axis=0)]
+    alike = (ranks[1:] * ranks[:-1]).sum(axis=0) / (ranks**2).sum(axis=0)
+    # A table that is merely grouped by class or specimen has no column as smooth as a slow sensor.
+    return len(X) >= 50 and (alike > 0.5).sum() >= max(2, len(alike) / 4) and alike.max() > 0.9
 
 
 def analyse(
