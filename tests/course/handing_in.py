@@ -32,7 +32,7 @@ def notebook(course, student, answers=None, name=A1, figures=False):
         elif cells.is_answer(cell):
             own_words = "My own words." if cell.cell_type == "markdown" else solved[cells.name(cell)]
             cell.source = (answers or {}).get(cells.name(cell), own_words)
-        elif "figure" in cell.metadata.get("tags", []) and not figures:
+        elif cells.is_figure(cell) and not figures:
             cell.source = "pass"
     return result
 

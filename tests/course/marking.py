@@ -41,7 +41,7 @@ def mark(name, answers=None, student="student01"):
     """Return the hint of each test that fails, and the notebook's variables."""
     variables, hints = {"__name__": "__main__"}, {}
     for cell in source(name).cells:
-        if cell.cell_type != "code" or "figure" in cell.metadata.get("tags", []):
+        if cell.cell_type != "code" or cells.is_figure(cell):
             continue
         text = (answers or {}).get(cells.name(cell), cell.source)
         try:

@@ -6,6 +6,8 @@ import re
 import pytest
 from nbgrader.preprocessors import ClearSolutions
 
+from svddlib import SVDD, TunedSVDD
+from svddlib.selection import DSVDD, Uniform
 from svddlib.tools.course import cells
 from tests.course.marking import NAMES, mark, source, variants, with_mistake
 
@@ -62,6 +64,21 @@ def test_numbers_count_only_for_the_student_whose_data_gave_them(name):
     }
     assert mark(name, typed, student=" Student02")[0] == {}
     assert set(mark(name, typed, student="student01")[0]) == set(own_data)
+
+
+@pytest.mark.parametrize("student", ["student01", "student02", "student03"])
+def test_assignment_4_chooses_as_the_library_does(student):
+    own = mark("a4_tuning", student=student)[1]
+    X, grid = own["X"], {"s": own["widths"], "nu": own["nus"]}
+    by_density = TunedSVDD(method=DSVDD(**grid, refine=0), false_alarm_rate=0.1).fit(X).best_estimator_
+    s, nu = own["by_density"]
+    assert by_density.s_ == pytest.approx(s)
+    assert list(by_density.outside_) == list(SVDD(s=s, nu=nu).fit(X).outside_)
+
+    criterion = Uniform(**grid, n_outliers=2000, refine=0)
+    least = TunedSVDD(method=criterion, random_state=0).fit(X).search_results_["loss"].min()
+    found = own["minimise_lambda"](X, criterion.outliers(X, seed=0), *grid.values(), 0.5)
+    assert found[2] == pytest.approx(least)
 
 
 @every_assignment

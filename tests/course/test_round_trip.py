@@ -8,7 +8,6 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import PyFileConfigLoader
 
 from svddlib.tools.course import release
-from svddlib.tools.course.folder import Course
 from svddlib.tools.notebooks import read
 from tests.course.handing_in import A1, cell_named, feedback_text, gradebook, notebook, save, svdd
 from tests.course.marking import NAMES, mark, variants, with_mistake
@@ -43,17 +42,19 @@ def test_marks_given_by_hand_survive_and_are_published(course, tmp_path):
 
     save(notebook(course, "student01"), path)
     svdd("release", course.root, "1")
-    svdd("grade", course.root, path.parent)
+    assert "give --force" in svdd("grade", course.root, path.parent)
+    assert scores() == [23, 4.5, 27.5, 40, 2]
+    svdd("grade", course.root, path.parent, "--force")
     assert scores() == [28, 4.5, 32.5, 40, 2]
     assert "a1-derivation: 4.5 of 6" in feedback_text(course, "student01")
 
     save(notebook(course, "student01", {"a1-derivation": "Quite other words."}), path)
-    assert "a1-derivation changed after it was marked" in svdd("grade", course.root, path.parent)
+    assert "a1-derivation changed after it was marked" in svdd("grade", course.root, path.parent, "--force")
     assert scores() == [28, 4.5, 32.5, 40, 3]
 
     # Students hand in the whole bundle again with each later assignment.
     save(read(course.released(A1)), path)
-    assert "the earlier marks stand" in svdd("grade", course.root, path.parent)
+    assert "the earlier marks stand" in svdd("grade", course.root, path.parent, "--force")
     assert scores() == [28, 4.5, 32.5, 40, 3]
     assert len(list((course.root / "earlier").iterdir())) == 3
 
@@ -68,6 +69,7 @@ def test_the_bundle_as_released_gets_no_marks(course, tmp_path):
     assert "Not answered" in feedback_text(course, "student01", "a3_sampling")
 
 
+@pytest.mark.filterwarnings("ignore:Object of type .* not in session")
 def test_plain_nbgrader_grades_on_the_data_of_the_folders_owner(course):
     hard = mark(A1, student="student01")[1]["C_hard"]
     nb = notebook(course, "student02", {"a1-hard-code": f"C_hard = {hard}"})
@@ -93,11 +95,18 @@ def test_the_bundle_holds_the_assignments_that_were_named(course):
     ]
 
 
-def test_an_edited_source_is_kept_and_must_be_released_again(course, tmp_path):
-    source = read(course.source(A1))
-    cell_named(source, "a1-step").metadata.nbgrader.points = 9
-    save(source, course.source(A1))
+def test_an_edited_source_is_checked_released_again_and_regraded(course, tmp_path):
     save(notebook(course, "student01"), tmp_path / "in" / "student01.ipynb")
+    svdd("grade", course.root, tmp_path / "in")
+    source = read(course.source(A1))
+    test = cell_named(source, "a1-step")
+    test.source = test.source.replace("[0.5, 0.5]", "[0.4, 0.6]")
+    save(source, course.source(A1))
+    assert "fails its own test a1-step" in svdd("grade", course.root, tmp_path / "in", exit_code=1)
+    assert float(gradebook(course)["student01"]["code_score"]) == 28
+
+    test.source, test.metadata.nbgrader.points = test.source.replace("[0.4, 0.6]", "[0.5, 0.5]"), 9
+    save(source, course.source(A1))
     assert "have changed since it was released" in svdd("grade", course.root, tmp_path / "in", exit_code=1)
     svdd("release", course.root, A1)
     svdd("grade", course.root, tmp_path / "in")
@@ -112,13 +121,14 @@ def test_a_release_that_fails_keeps_the_earlier_one(course):
     assert course.released(A1).read_bytes() == earlier
 
 
-def test_an_installed_wheel_says_where_the_sources_are(tmp_path, monkeypatch):
+def test_an_installed_wheel_says_where_the_sources_are(course, tmp_path, monkeypatch):
     sources = release.SOURCES
     monkeypatch.setattr(release, "SOURCES", tmp_path / "not installed")
-    assert "notebooks/assignments in a clone" in svdd("release", tmp_path / "course", exit_code=1)
-    assert not (tmp_path / "course").exists()
-    svdd("release", tmp_path / "course", "5", "--sources", sources)
-    assert Course(tmp_path / "course").assignments() == ["a5_study"]
+    assert "notebooks/assignments in a clone" in svdd("release", tmp_path / "new", exit_code=1)
+    assert not (tmp_path / "new").exists()
+    course.source("a5_study").unlink()
+    svdd("release", course.root, "5", "--sources", sources)
+    assert read(course.source("a5_study")) == read(sources / "a5_study.ipynb")
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,8 @@ def hand_in(released, assignments, tmp_path):
         'Student,ID,SIS User ID\n  Points Possible,,\n"One, Student",11,007\n"Two, Student",12,student02\n'
         '"Student, Test",13,\n',
         "007\nstudent02\n",
+        "Roll No\n007\nstudent02\n",
+        "OrgDefinedId,Last Name,End-of-Line Indicator\n#007,One,#\n#student02,Two,#\n",
         "Student\n007\nstudent02\n007\n",
     ],
 )

@@ -18,7 +18,7 @@ from tests.course.handing_in import (
     save,
     svdd,
 )
-from tests.course.marking import mark
+from tests.course.marking import mark, source
 
 STUDENTS = {}
 
@@ -57,6 +57,11 @@ def deaf_loop(nb):
     insert_after(
         nb, "a1-solve", "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
     )
+
+
+@student(23, "cell a1-step: it ran for more than 2 s")
+def endless_wait(nb):
+    step_does(nb, "time.sleep(10**6)")
 
 
 @student(23, "cell a1-step: it crashed the kernel")
@@ -113,6 +118,17 @@ def metadata_stripped(nb):
     nb.metadata.kernelspec.name = "no-such-kernel"
 
 
+@student(28, "it was made from the solved source")
+def leaked_source(nb):
+    cell_named(nb, "a1-step").source = cell_named(source(A1), "a1-step").source
+
+
+@student(28)
+def exits(nb):
+    insert_after(nb, "a1-solve-code", "%cd ..\nexit()")
+    insert_after(nb, "a1-step-code", "input('Go on?')")
+
+
 @student(28, "the file was renamed to homework final.txt")
 def renamed(nb):
     pass
@@ -127,11 +143,7 @@ def no_notebook(nb):
 def borrowed_seed(nb):
     theirs = mark(A1, student="untroubled")[1]
     nb.cells[1].source = 'STUDENT_ID = "untroubled"'
-    insert_after(
-        nb,
-        "a1-setup",
-        "import os\nos.environ.pop('NBGRADER_EXECUTION')\nglobals()['STUDENT_ID'] = 'untroubled'",
-    )
+    insert_after(nb, "a1-setup", "STUDENT_ID = 'untroubled'\nX, hours = readings(STUDENT_ID)")
     cell_named(
         nb, "a1-pump-code"
     ).source = f"my_centre, my_R2 = {theirs['my_centre'].tolist()}, {theirs['my_R2']}"

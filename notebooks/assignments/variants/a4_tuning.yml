@@ -47,6 +47,16 @@ mistakes:
             i, j = np.unravel_index(cost.argmin(), cost.shape)
             return widths[i], nus[j], cost.min()
     loses: {a4-search: write it yourself, a4-banana: write it yourself}
+  - name: the library's tuner
+    replace:
+      - "    triples = []"
+      - |2
+            from svddlib import TunedSVDD, selection
+            criterion = selection.Uniform(lam=lam, s=widths, nu=nus, refine=0)
+            criterion.outliers = lambda *_: outliers
+            table = TunedSVDD(method=criterion).fit(X).search_results_
+            return tuple(table.loc[table["loss"].idxmin(), ["s", "nu", "loss"]])
+    loses: {a4-search: write it yourself, a4-banana: write it yourself}
   - name: parallel lines ignored
     replace: ["np.any((gain == 0) & (lead < 0))", "False"]
     loses: {a4-range: parallel}
@@ -61,7 +71,7 @@ mistakes:
     loses: {a4-density: includes the zeros}
   - name: a band that is always 1
     replace: ["0.1 * wanted, ", ""]
-    loses: {a4-choice: a tenth of νN}
+    loses: {a4-choice: a tenth of qN}
   - name: no rejected row ranks first
     replace: ["else np.inf", "else 0.0"]
     loses: {a4-choice: must rank last, a4-banana: DSVDD prefers}

@@ -54,11 +54,14 @@ def grade(
     assignment: Annotated[
         list[str] | None, typer.Option(help="Grade only this one. May be repeated.")
     ] = None,
-    timeout: Annotated[float, typer.Option(min=1, help="Processor seconds that one cell may use.")] = 60,
+    timeout: Annotated[float, typer.Option(min=1, help="Processor seconds that one cell may use.")] = 30,
     memory: Annotated[float, typer.Option(min=0.1, help="Gigabytes that one notebook may use.")] = 2,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks at a time. Default: the cores, to 4.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let a new version replace work that has marks already.")
+    ] = False,
 ) -> None:
     """Grade submissions into gradebook.csv and feedback pages. This runs the students' code as you."""
     with _course_tools():
@@ -66,16 +69,16 @@ def grade(
             raise ValueError("--id-column names a column of the roster. Give --roster too.")
         from svddlib.tools.course import grading
         from svddlib.tools.course.folder import Course
-        from svddlib.tools.course.roster import read_roster
+        from svddlib.tools.course.roster import Student, read_roster
         from svddlib.tools.course.running import Limits
 
-        students = []
+        students: list[Student] = []
         if roster:
             students, column = read_roster(roster, id_column)
             typer.echo(f"Roster: {len(students)} students, with their ids from the column {column!r}.")
         jobs = jobs or min(os.cpu_count() or 1, 4)
         outcome = grading.grade(
-            Course(course), submissions, assignment or [], students, Limits(timeout, memory), jobs
+            Course(course), submissions, assignment or [], students, Limits(timeout, memory), jobs, force
         )
     for line in [*outcome.notes, *(f"Not graded: {line}" for line in outcome.left_out)]:
         # Students choose their file names, and a terminal obeys control characters.

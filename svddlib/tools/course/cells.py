@@ -29,6 +29,11 @@ def is_guide(cell: NotebookNode) -> bool:
     return GUIDE_TAG in cell.metadata.get("tags", [])
 
 
+def is_figure(cell: NotebookNode) -> bool:
+    """Is this a demonstration, on which no test relies?"""
+    return "figure" in cell.metadata.get("tags", [])
+
+
 def is_added(cell: NotebookNode) -> bool:
     return ADDED_TAG in cell.metadata.get("tags", [])
 

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
@@ -35,8 +36,12 @@ def grade(
     students: list[roster.Student],
     limits: running.Limits,
     jobs: int,
+    force: bool,
 ) -> Outcome:
-    """Run every submission in `place` and record its marks. Marks given by hand are kept."""
+    """Run every submission in `place` and record its marks. Marks given by hand are kept.
+
+    Work that has marks is replaced by a different version only with `force`.
+    """
     names = course.assignments()
     wanted = folder.choose(wanted, names)
     if course.root.resolve().is_relative_to(place.resolve()):
@@ -65,11 +70,8 @@ def grade(
         notes, due = [], []
         for submission in handed_in:
             submission.student = spelling.get(plain_id(submission.student), submission.student)
-            assignment, content = assignments[submission.assignment], submission.file.cells
-            empty = not (assignment.work(content) and assignment.overlap(content))
-            if empty and _has_marks(gradebook, submission):
-                why = submission.file.problem or "holds no work on it"
-                notes.append(f"{_who(submission)}: {submission.file.path} {why}, so the earlier marks stand")
+            if why := _objection(course, gradebook, submission, assignments[submission.assignment], force):
+                notes.append(f"{_who(submission)}: the earlier marks stand, as {submission.file.path} {why}")
             else:
                 due.append(submission)
 
@@ -78,6 +80,7 @@ def grade(
 
         # The threads only wait: each submission runs in a kernel of its own.
         with ThreadPool(jobs) as pool:
+            pool.map(partial(_rehearse, course), {submission.assignment for submission in due})
             results = pool.imap_unordered(run, due)
             for submission, notebook in tqdm(results, "Grading", len(due), leave=False, disable=None):
                 _record(course, gradebook, submission, notebook)
@@ -113,9 +116,34 @@ def _load(course: Course, name: str) -> Assignment:
     return Assignment(source, released)
 
 
-def _has_marks(gradebook: Gradebook, submission: Submission) -> bool:
-    earlier = gradebook.student_submissions(submission.student)
-    return any(e.name == submission.assignment and (e.score > 0 or e.needs_manual_grade) for e in earlier)
+def _objection(
+    course: Course, gradebook: Gradebook, submission: Submission, assignment: Assignment, force: bool
+) -> str | None:
+    """Say why this file may not replace the marks that its student has, if it may not."""
+    file, path = submission.file, course.graded(submission.student, submission.assignment)
+    earlier = [
+        e for e in gradebook.student_submissions(submission.student) if e.name == submission.assignment
+    ]
+    if not any(e.score > 0 or e.needs_manual_grade for e in earlier):
+        return None
+    if not (assignment.work(file.cells) and assignment.overlap(file.cells)):
+        return file.problem or "holds no work on it"
+    if not force and path.is_file() and read(path).metadata.get("svdd", {}).get("digest") != file.digest:
+        return "is not the version that was graded; give --force to grade it instead"
+    return None
+
+
+def _rehearse(course: Course, name: str) -> None:
+    """Run the solved source, so that no student pays for a broken test or for compiling the library."""
+    notebook = read(course.source(name))
+    notebook.cells = [cell for cell in notebook.cells if not cells.is_figure(cell)]
+    running.run(notebook, "rehearsal", running.Limits(seconds=600, gigabytes=8))
+    for cell in filter(cells.is_test, notebook.cells):
+        if errors := [cells.hint(output) for output in cell.outputs if output.output_type == "error"]:
+            raise ValueError(
+                f"Nothing was graded, because {course.source(name)} fails its own test {cells.name(cell)}: "
+                f"{errors[0]}\nOpen it in JupyterLab, and mend the test or the solution."
+            )
 
 
 def _run(submission: Submission, assignment: Assignment, limits: running.Limits) -> NotebookNode:
@@ -176,6 +204,6 @@ def _record(course: Course, gradebook: Gradebook, submission: Submission, notebo
             submission.notes.append(
                 f"cell {grade.name} changed after it was marked; the mark is kept for review"
             )
-    notebook.metadata["svdd"] = {"format": 1, "notes": submission.notes}
+    notebook.metadata["svdd"] = {"format": 1, "notes": submission.notes, "digest": submission.file.digest}
     folder.write(path, nbformat.v4.writes(notebook))
     gradebook.db.commit()

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearHiddenTests
 
 from svddlib.exercises.homework_data import plain_id
 from svddlib.tools.course import cells
@@ -89,6 +90,8 @@ class Assignment:
             result += [_plain(cell) for cell in added[position]]
             if label:
                 notes += _damage(given, copies[position])
+        if any(ClearHiddenTests.begin_test_delimeter.default_value in cell.text for cell in submitted):
+            notes = ["it holds the hidden tests, so it was made from the solved source"]
         notebook = nbformat.v4.new_notebook(metadata=copy.deepcopy(self.released.metadata))
         notebook.cells = result
         return notebook, notes + self._wrong_id(submitted, student)

@@ -1,7 +1,7 @@
 """From the solved sources to the students' bundle."""
 
 import logging
-import shutil
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
 from svddlib import paths
-from svddlib.tools.course.folder import Course, choose
+from svddlib.tools.course.folder import Course, choose, write
 from svddlib.tools.files import atomic
 
 SOURCES = paths.NOTEBOOKS / "assignments"
@@ -63,13 +63,11 @@ def release(course: Course, wanted: list[str], sources: Path | None = None) -> P
     names = choose(wanted, sorted(kept | set(solved)))
 
     for name in set(names) - kept:
-        course.source(name).parent.mkdir(parents=True, exist_ok=True)
-        with atomic(course.source(name)) as scratch:
-            shutil.copyfile(solved[name], scratch)
+        write(course.source(name), solved[name].read_text(encoding="utf-8"))
     # The folder holds solutions and marks, so git is told to ignore all of it.
     for file, text in {"nbgrader_config.py": CONFIG, ".gitignore": "*\n"}.items():
         if not (course.root / file).exists():
-            (course.root / file).write_text(text, encoding="utf-8")
+            write(course.root / file, text)
     for name in names:
         _generate(course, name)
 
@@ -85,14 +83,15 @@ def _generate(course: Course, name: str) -> None:
     """Let nbgrader strip one source and record its cells in the gradebook."""
     log = logging.getLogger(__name__)
     log.setLevel(logging.ERROR)
-    directory = CourseDirectory(root=str(course.root.resolve()), assignment_id=name)
-    released = course.released(name)
-    earlier = released.read_bytes() if released.is_file() else None
-    try:
-        GenerateAssignment(coursedir=directory, force=True, log=log).start()
-    except NbGraderException:
-        # nbgrader deletes the earlier release, which grading still needs.
-        if earlier:
-            released.parent.mkdir(parents=True, exist_ok=True)
-            released.write_bytes(earlier)
-        raise ValueError(f"nbgrader could not release {course.source(name)}; its reason is above.") from None
+    # nbgrader deletes a release that it fails to make, and grading still needs the earlier one.
+    with tempfile.TemporaryDirectory(prefix=".release-", dir=course.root) as scratch:
+        directory = CourseDirectory(
+            root=str(course.root.resolve()), assignment_id=name, release_directory=Path(scratch).name
+        )
+        try:
+            GenerateAssignment(coursedir=directory, log=log).start()
+        except NbGraderException:
+            raise ValueError(
+                f"nbgrader could not release {course.source(name)}; its reason is above."
+            ) from None
+        write(course.released(name), Path(scratch, name, f"{name}.ipynb").read_text(encoding="utf-8"))

@@ -64,13 +64,15 @@ def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student]
     key = next((key for key in known if key in columns), None)
     if key is None and len(columns) == 1 and not id_column:
         (key,) = columns
-        # In a plain list the first id has been taken for a heading.
-        if not re.fullmatch(r"column1|(student|id|name|user)s?", key):
+        # In a plain list the first id has been taken for a heading, unless it is unlike all the others.
+        unlike = not re.search(r"[\d@]", columns[key]) and all(re.search(r"[\d@]", row[key]) for row in rows)
+        if not (unlike or re.fullmatch(r"column1|(student|id|name|user)s?", key)):
             rows.insert(0, {key: columns[key]})
     if key is None:
         raise ValueError(
             f"{path.name} has no column called {id_column or 'id, student id, username or email'}. Its "
-            f"columns are: {', '.join(table.columns)}. Name the one with the ids with --id-column."
+            f"columns are: {', '.join(table.columns)}. If these are not headings, add a row of headings. "
+            "Otherwise name the column of ids with --id-column."
         )
 
     def first(row: dict[str, str], keys: tuple[str, ...]) -> str:
@@ -79,7 +81,7 @@ def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student]
     students: dict[str, Student] = {}
     for row in rows:
         student = Student(
-            id=row[key],
+            id=row[key].removeprefix("#"),  # as Brightspace writes ids
             first_name=first(row, _FIRST_NAMES),
             last_name=first(row, _LAST_NAMES) or first(row, _FULL_NAMES),
             email=first(row, _EMAILS),

@@ -17,7 +17,7 @@ from svddlib.tools.batch.kernels import new_kernel
 from svddlib.tools.course import cells
 from svddlib.tools.course.outputs import keep, stopped
 
-PATIENCE = 4  # a cell that only waits is stopped after so many times its limit, by the clock
+PATIENCE = 2  # a cell may spend so many times its limit asleep
 GRACE = 2.0  # seconds that an interrupted cell has to stop before its kernel is killed
 TICK = 0.05  # seconds between looks at a kernel's processor time and memory
 START_SECONDS = 300
@@ -33,8 +33,8 @@ _PRELUDE = "get_ipython().ask_exit = lambda: None\n%xmode Minimal"
 class Limits:
     """What one cell may use."""
 
-    seconds: float = 60.0
-    gigabytes: float = 2.0
+    seconds: float
+    gigabytes: float
 
 
 class _Lost(Exception):
@@ -72,9 +72,8 @@ class _Kernel:
         return seconds
 
     def _ends_within(self, seconds: float, request: str, outputs: list[NotebookNode]) -> bool:
-        # Processor time is counted, so that a busy grading machine fails no right answer.
-        start, looked = self._seconds_used(), time.monotonic()
-        deadline = looked + PATIENCE * seconds
+        # Time spent queueing for a processor is not counted, so that a busy machine fails no right answer.
+        start, looked, asleep = self._seconds_used(), time.monotonic(), 0.0
         while True:
             with suppress(Empty):
                 message = self.client.get_iopub_msg(timeout=TICK)
@@ -83,9 +82,12 @@ class _Kernel:
                     if message["content"].get("execution_state") == "idle":
                         self._seconds_used()
                         return True
-            if time.monotonic() > looked + TICK:
-                looked = time.monotonic()
-                if self._seconds_used() - start > seconds or looked > deadline:
+            if (elapsed := time.monotonic() - looked) > TICK:
+                looked += elapsed
+                # Windows calls a sleeping process running.
+                if psutil.WINDOWS or self.process.status() != psutil.STATUS_RUNNING:
+                    asleep += elapsed
+                if self._seconds_used() - start > seconds or asleep > PATIENCE * seconds:
                     return False
 
     def run(self, source: str) -> list[NotebookNode]:

@@ -99,7 +99,7 @@ def _best(student: str, name: str, assignment: Assignment, candidates: list[File
         notes.append(f"{file.path} {file.problem}")
     elif not assignment.overlap(file.cells):
         notes.append(f"{file.path} has none of this assignment's cells")
-    elif name not in file.path.name:
+    elif name not in file.path.name and plain_id(file.path) != plain_id(f"{student}.ipynb"):
         notes.append(f"the file was renamed to {file.path.name}")
     if rivals := [str(other.path) for other in others if other.path.suffix == ".ipynb" or other.cells]:
         notes.append(f"{file.path} was graded, and not {', '.join(rivals)}")

@@ -1,12 +1,13 @@
 """Finding and reading what was handed in. Files are only ever opened for reading."""
 
+import hashlib
 import io
 import json
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -39,6 +40,12 @@ class File:
     modified: float
     cells: list[Cell] = field(default_factory=list)
     problem: str | None = None
+
+    @property
+    def digest(self) -> str:
+        """What tells this work from another version of it, whatever the file's name, date and outputs."""
+        texts = [(cell.text, cell.pictures) for cell in self.cells]
+        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
 
 
 def find(place: Path) -> list[File]:
@@ -83,7 +90,7 @@ def _in_archive(archive: Path | io.BytesIO, prefix: PurePosixPath, nested: bool)
         for entry in opened.infolist():
             path = PurePosixPath(entry.filename.replace("\\", "/").lstrip("/"))
             if not (entry.is_dir() or _is_clutter(path)):
-                modified = datetime(*(max(part, 1) for part in entry.date_time)).timestamp()
+                modified = time.mktime((*entry.date_time, 0, 0, -1))
                 yield from _open(
                     prefix / path, modified, entry.file_size, partial(opened.read, entry), nested
                 )
@@ -98,7 +105,7 @@ def _open(
         if nested and path.suffix.lower() == ".zip":
             return list(_in_archive(io.BytesIO(read()), path, nested=False))
         cells = parse(read())
-    except (OSError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         return [File(path, modified, problem="cannot be opened")]
     except ValueError:
         return [File(path, modified, problem="is not a notebook")]
