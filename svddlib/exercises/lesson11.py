@@ -25,7 +25,7 @@ def weekly(rate: float, rows: int) -> str:
     expect_close(
         rows,
         2015,
-        "The least p-value belongs to a row that scores below every held-out row. Set it equal to r.",
+        "The least p-value belongs to a row that scores below every held-out row. Set it equal to q.",
         mistakes=[(2016, "One fewer will do: the denominator in (2) is N + 1.")],
         rtol=1e-6,
     )
