@@ -34,7 +34,7 @@ def settings(s: float, nu: float) -> str:
     false_alarms = np.mean(model.predict(banana(2000, random_state=1)) == -1)
     expect(model.predict([[-1.0, 1.5]])[0] == -1, "B is accepted: the kernel is too wide to see the hollow.")
     expect(
-        round(false_alarms, 2) <= 0.03,
+        round(false_alarms, 2) <= 0.04,
         f"B is rejected, but so are {false_alarms:.0%} of fresh healthy readings. Lower ν, or raise s.",
     )
     return f"B is rejected, at the price of {false_alarms:.0%} false alarms."

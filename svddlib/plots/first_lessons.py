@@ -19,6 +19,7 @@ _REGION: dict[str, Any] = {
     "linewidth": 1.8,
 }
 _MOST_LABELS = 12
+_LABEL_SIZE = np.array([0.9, 0.6])  # in the units of the data
 
 
 def plot_box(ax: Axes, low: Floats, high: Floats) -> None:
@@ -41,10 +42,17 @@ def plot_circle(ax: Axes, center: Sequence[float], radius: float) -> None:
 
 def label_weights(ax: Axes, X: Floats, model: SVDD) -> None:
     """Write α beside each support vector, or beside those on the boundary if there are too many to read."""
-    center = model.alpha_ @ X
+    center, taken = model.alpha_ @ X, list(X[model.support_])
     for i in model.support_ if len(model.support_) <= _MOST_LABELS else model.boundary_:
         outwards = (X[i] - center) / (np.linalg.norm(X[i] - center) or 1.0)
-        x, y = X[i] + outwards * [0.75, 0.5]
+        places = X[i] + np.arange(1, 4, 0.25)[:, None] * outwards * _LABEL_SIZE
+        free = (place for place in places if (np.abs(place - taken) / _LABEL_SIZE).max(axis=1).min() > 0.7)
+        x, y = next(free, places[0])
+        if (x, y) != tuple(places[0]):
+            ax.plot(
+                *np.transpose([X[i], [x, y] - 0.6 * outwards * _LABEL_SIZE]), color=COLORS["grey"], lw=0.6
+            )
+        taken += [np.array([x + side * 0.3 * _LABEL_SIZE[0], y]) for side in (-1, 1)]
         ax.text(x, y, f"{model.alpha_[i]:.2f}", size=9, ha="center", va="center", clip_on=True, zorder=5)
 
 
