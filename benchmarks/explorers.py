@@ -1,7 +1,7 @@
 """Key press to new picture in Chromium: an explorer beside `interact`, inline matplotlib and OneClassSVM.
 
-python benchmarks/explorers.py                      the same picture both ways
-python -m benchmarks.explorers notebooks/0*.ipynb   every slider of every explorer in these lessons
+python benchmarks/explorers.py                         the same picture both ways
+python benchmarks/explorers.py notebooks/[01]*.ipynb   every control of every explorer in these lessons
 """
 
 import sys
@@ -14,10 +14,12 @@ import nbformat
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from benchmarks.harness import Table, duration, ratio  # noqa: E402
 from tests.browser.driver import explorers, running  # noqa: E402
+from tests.browser.tour import operate  # noqa: E402
 
 SIZES = (100, 1000)
-PRESSES = 24
+ROUNDS = 3
 
 IMPORTS = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np
@@ -58,27 +60,45 @@ def draw(s):
     plt.show()
 """
 
-# Both times are taken in the page, so that the driver's own delays are left out.
-STOPWATCH = """root => {
-    root.addEventListener('keydown', event => { window.pressed = event.timeStamp; }, true);
-    root.addEventListener('load', () => window.shown?.(performance.now() - window.pressed), true);
+# All times are taken in the page, so that the driver's own delays are left out. A lap ends when the picture
+# has loaded or, in a lesson, where an action may leave the picture as it was, when the explorer is idle.
+STOPWATCH = """(root, until) => {
+    const stop = () => { window.lap = performance.now() - window.acted; window.stopped = performance.now(); };
+    const start = event => { window.acted = event.timeStamp; window.lap = null; };
+    for (const type of ['keydown', 'pointerup', 'change']) root.addEventListener(type, start, true);
+    root.addEventListener('load', stop, true);
+    if (until === 'idle')
+        new MutationObserver(([{target}]) => target.ariaBusy === 'false' && stop())
+            .observe(root, {subtree: true, attributeFilter: ['aria-busy']});
 }"""
-ARM = "() => { window.lap = new Promise(done => { window.shown = done; setTimeout(done, 30000); }); }"
+
+# A step on every frame of a 60 Hz screen, as in a brisk drag.
+DRAG = """async (handle, key) => {
+    for (let step = 0; step < 24; step++) {
+        await new Promise(done => setTimeout(done, 1000 / 60));
+        for (const type of ['keydown', 'keyup'])
+            handle.dispatchEvent(new KeyboardEvent(type, {key, bubbles: true}));
+    }
+}"""
 
 
-def milliseconds(root: Any, handle: Any, presses: int) -> list[float]:
-    """The time from each of some key presses on a slider until the browser has loaded the new picture."""
-    root.scroll_into_view_if_needed()
-    root.evaluate(STOPWATCH)
+def lap(page: Any, quiet: int = 60) -> float:
+    """Milliseconds from the last action to the last picture, once none has come for `quiet` milliseconds."""
+    page.wait_for_function(f"window.lap && performance.now() - window.stopped > {quiet}", polling=50)
+    return page.evaluate("window.lap")
+
+
+def steps(handle: Any, count: int) -> list[float]:
+    """Move a slider some steps away and back again, one key press at a time."""
+    handle.scroll_into_view_if_needed()
     handle.focus()
-    at_top = float(handle.get_attribute("aria-valuenow")) >= float(handle.get_attribute("aria-valuemax"))
-    keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
+    low, now, high = (float(handle.get_attribute(f"aria-value{name}")) for name in ("min", "now", "max"))
+    keys = ["ArrowRight", "ArrowLeft"] if now - low < high - now else ["ArrowLeft", "ArrowRight"]
     laps = []
-    for press in range(presses):
-        root.page.evaluate(ARM)
-        root.page.keyboard.press(keys[press % 2])
-        laps.append(root.page.evaluate("window.lap") or float("inf"))
-        root.page.wait_for_timeout(100)
+    for key in keys:
+        for _ in range(count):
+            handle.page.keyboard.press(key)
+            laps.append(lap(handle.page))
     return laps
 
 
@@ -87,32 +107,50 @@ def beside_interact() -> None:
     sources = [IMPORTS, *(source.format(n=n) for n in SIZES for source in (OURS, PEER))]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    print("| Rows | Explorer (ms) | `interact` (ms) | Ratio |\n|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, Path(folder) / "race.ipynb")
         with running(Path(folder) / "race.ipynb") as page:
+            table = Table("Rows", "Median of", "Explorer", "`interact`", "Ratio")
             for place, n in enumerate(SIZES):
                 roots = [page.locator(name).nth(place) for name in (".svdd-explorer", ".widget-interact")]
-                laps: list[list[float]] = [[], []]
-                for _ in range(PRESSES // 8):
-                    for root, times in zip(roots, laps, strict=True):
-                        times += milliseconds(root, root.locator(".noUi-handle"), 8)
-                ours, peer = map(median, laps)
-                print(f"| {n:,} | {ours:.0f} | {peer:.0f} | {peer / ours:.1f}× |")
+                presses: list[list[float]] = [[], []]
+                lags: list[list[float]] = [[], []]
+                for root in roots:
+                    root.evaluate(STOPWATCH)
+                for _ in range(ROUNDS):
+                    for root, pressed, lagged in zip(roots, presses, lags, strict=True):
+                        root.scroll_into_view_if_needed()
+                        handle = root.locator(".noUi-handle")
+                        pressed += steps(handle, 4)
+                        for key in ("ArrowRight", "ArrowLeft"):
+                            handle.evaluate(DRAG, key)
+                            lagged.append(lap(page, quiet=1000))
+                for name, laps in {"key press to picture": presses, "end of a drag to picture": lags}.items():
+                    ours, peer = (median(times) / 1000 for times in laps)
+                    table.row(f"{n:,}", name, duration(ours), duration(peer), ratio(peer, ours))
 
 
 def in_lessons(paths: list[str]) -> None:
-    """Time every slider of the lessons."""
-    print("| Lesson | Explorer | Slider | Median (ms) | Slowest (ms) |\n|:--|--:|:--|--:|--:|")
+    """Time a step of each slider, and then every control, click and stroke as the tour uses them."""
+    table = Table("Lesson", "Explorer", "A step of its slowest slider", "Median action", "Slowest action")
     for path in map(Path, paths):
         with running(path) as page:
             for n, explorer in enumerate(explorers(page), 1):
-                for slider in explorer.root.locator(".widget-slider").all():
-                    laps = milliseconds(explorer.root, slider.locator(".noUi-handle"), 6)
-                    label = slider.locator(".widget-label").inner_text()
-                    print(
-                        f"| {path.stem} | {n} | {label} | {median(laps):.0f} | {max(laps):.0f} |", flush=True
-                    )
+                explorer.root.evaluate(STOPWATCH, "idle")
+                step = max(
+                    (median(steps(handle, 1) + steps(handle, 1)) for handle in explorer.sliders.all()),
+                    default=0,
+                )
+                laps = {}
+                for action in operate(explorer, None):
+                    explorer.settle()
+                    # An action that changes nothing, such as Home at a slider's low end, has no lap.
+                    if time := page.evaluate("window.lap"):
+                        laps[action] = time / 1000
+                laps.pop("start", None)
+                slowest = max(laps, key=laps.__getitem__)
+                cells = [duration(step / 1000) if step else "", duration(median(laps.values()))]
+                table.row(path.stem, n, *cells, f"{duration(laps[slowest])} ({slowest})")
 
 
 if __name__ == "__main__":
