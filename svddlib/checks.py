@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from svddlib.compute import Floats
+from svddlib.compute import LEAST, Floats, compiled
 
 LARGEST = 1e100  # Squares of larger numbers come near to overflowing.
 
@@ -20,7 +20,8 @@ def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: b
         rows = _convert(X)
     if estimator is not None and not reset:
         check_columns(estimator, X if hasattr(X, "columns") else rows, reset=False)
-    if not (rows.min() >= -LARGEST and rows.max() <= LARGEST):
+    rows = np.ascontiguousarray(rows) if rows.flags.writeable else rows.copy()
+    if not _all_within(rows.reshape(-1), LARGEST):
         i, j = np.argwhere(~(np.abs(rows) <= LARGEST))[0]
         value = rows[i, j]
         what = "NaN" if np.isnan(value) else "infinity" if np.isinf(value) else f"a value beyond ±{LARGEST:g}"
@@ -31,7 +32,16 @@ def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: b
         )
     if estimator is not None and reset:
         check_columns(estimator, X if hasattr(X, "columns") else rows)
-    return np.ascontiguousarray(rows) if rows.flags.writeable else rows.copy()
+    return rows
+
+
+@compiled
+def _all_within(values: Floats, limit: float) -> bool:
+    """One pass over the data. Without their signs, floats sort as their bits do, with NaN last."""
+    largest = 0
+    for i in range(len(values)):
+        largest = max(largest, int(np.float64(values[i]).view(np.int64)) & -LEAST)
+    return largest <= int(np.float64(limit).view(np.int64))
 
 
 def check_columns(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> None:

@@ -34,14 +34,14 @@ LEAST = 1 - 2**63  # Below every `to_ordered` value.
 @compiled
 def to_ordered(value: float) -> int:
     """An integer that sorts as `value` does. A loop for a maximum is vectorised only for integers."""
-    bits = np.float64(value).view(np.int64)
-    return bits if bits >= 0 else LEAST - bits
+    bits = int(np.float64(value).view(np.int64))
+    return bits if bits >= 0 else bits ^ -LEAST
 
 
 @compiled
 def from_ordered(key: int) -> float:
     """The inverse of `to_ordered`."""
-    return np.int64(key if key >= 0 else LEAST - key).view(np.float64)
+    return np.int64(key if key >= 0 else key ^ -LEAST).view(np.float64)
 
 
 _CORES = os.cpu_count() or 1
@@ -112,6 +112,7 @@ def in_parallel(
 @contextmanager
 def progress_bar(name: str | None, total: float) -> Iterator[Callable[[float], Any]]:
     """Yield a function that advances a bar. The bar appears after two seconds; with no name, never."""
+    wanted = name is not None and not os.environ.get("TQDM_DISABLE")  # tqdm's widget ignores the variable.
     due, bar, done = time.monotonic() + 2, None, 0.0
 
     def advance(amount: float) -> None:
@@ -119,7 +120,7 @@ def progress_bar(name: str | None, total: float) -> Iterator[Callable[[float], A
         done += amount
         if bar is not None:
             bar.update(amount)
-        elif name is not None and time.monotonic() > due:  # In a notebook it is a widget, and slow to make.
+        elif wanted and time.monotonic() > due:  # In a notebook it is a widget, and slow to make.
             from tqdm.auto import tqdm
 
             layout = "{desc}: {percentage:3.0f}%|{bar}|"

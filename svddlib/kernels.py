@@ -14,6 +14,7 @@ from svddlib import radial
 from svddlib.compute import Floats, in_parallel
 
 KernelFunction = Callable[[Floats, Floats], ArrayLike]
+Origin = Floats | float
 
 RADIAL_KERNELS = ("gaussian", "laplacian")
 KERNELS = (*RADIAL_KERNELS, "linear", "polynomial")
@@ -74,8 +75,8 @@ class Kernel(ABC):
         """The matrix of D(aᵢ, bⱼ)."""
 
     @abstractmethod
-    def weighted_distance(self, A: Floats, B: Floats, weights: Floats) -> Floats:
-        """Σⱼ wⱼ D(aᵢ, bⱼ) for each row of A, in bounded memory."""
+    def weighted_distance(self, A: Floats, B: Floats, weights: Floats, origin: Origin = 0.0) -> Floats:
+        """Σⱼ wⱼ D(aᵢ − origin, bⱼ) for each row of A, in bounded memory."""
 
     def rounding(self, X: Floats) -> float:
         """The absolute error of D among these points, beyond a relative one."""
@@ -99,9 +100,14 @@ class Euclidean(Kernel):
         by_blocks(fill, len(A), B)
         return D
 
-    def weighted_distance(self, A: Floats, B: Floats, weights: Floats) -> Floats:
-        cross = np.einsum("ij,j->i", A, np.einsum("i,ij->j", weights, B))
-        return weights.sum() * _norms(A) - 2.0 * cross + (weights * _norms(B)).sum()
+    def weighted_distance(self, A: Floats, B: Floats, weights: Floats, origin: Origin = 0.0) -> Floats:
+        centre, constant = np.einsum("i,ij->j", weights, B), (weights * _norms(B)).sum()
+
+        def sums(rows: slice) -> Floats:
+            part = A[rows] - origin
+            return weights.sum() * _norms(part) - 2.0 * np.einsum("ij,j->i", part, centre) + constant
+
+        return np.concatenate(by_blocks(sums, len(A), B[:1]))
 
 
 class Radial(Euclidean):
@@ -111,21 +117,21 @@ class Radial(Euclidean):
         self.rate = 1.0 / s if root else 1.0 / s**2
         self.root = root
 
-    def weighted_distance(self, A: Floats, B: Floats, weights: Floats) -> Floats:
-        return self._sums(A, B, weights, log=False)
+    def weighted_distance(self, A: Floats, B: Floats, weights: Floats, origin: Origin = 0.0) -> Floats:
+        return self._sums(A, B, weights, origin, log=False)
 
-    def log_sum(self, A: Floats, B: Floats, alpha: Floats) -> Floats:
-        """log Σⱼ αⱼ K(aᵢ, bⱼ), for positive α that sum to 1. It never underflows."""
-        return self._sums(A, B, alpha, log=True)
+    def log_sum(self, A: Floats, B: Floats, alpha: Floats, origin: Origin = 0.0) -> Floats:
+        """log Σⱼ αⱼ K(aᵢ − origin, bⱼ), for positive α that sum to 1. It never underflows."""
+        return self._sums(A, B, alpha, origin, log=True)
 
-    def _sums(self, A: Floats, B: Floats, weights: Floats, log: bool) -> Floats:
-        norms, columns = _norms(B), np.ascontiguousarray(B.T)
+    def _sums(self, A: Floats, B: Floats, weights: Floats, origin: Origin, log: bool) -> Floats:
+        shift = np.full(A.shape[1], origin)
+        step = 256 * (1 + 2**15 // ((len(B) + 16) * (B.shape[1] + 24)))  # Some tenths of a millisecond.
 
-        def sums(rows: slice) -> Floats:
-            block = A[rows] @ columns
-            return radial.products_to_sums(block, A[rows], B, norms, weights, self.rate, self.root, log)
+        def sums(start: int) -> Floats:
+            return radial.sums(A[start : start + step], shift, B, weights, self.rate, self.root, log)
 
-        return np.concatenate(by_blocks(sums, len(A), B))
+        return sums(0) if len(A) <= 16 else np.concatenate(in_parallel(sums, range(0, len(A), step)))
 
 
 class General(Kernel):
@@ -162,9 +168,10 @@ class General(Kernel):
             np.fill_diagonal(D, 0.0)
         return np.maximum(D, 0.0, out=D)
 
-    def weighted_distance(self, A: Floats, B: Floats, weights: Floats) -> Floats:
+    def weighted_distance(self, A: Floats, B: Floats, weights: Floats, origin: Origin = 0.0) -> Floats:
         def sums(rows: slice) -> Floats:
-            return weights.sum() * self._diagonal(A[rows]) - 2.0 * (self._matrix(A[rows], B) @ weights)
+            part = A[rows] - origin
+            return weights.sum() * self._diagonal(part) - 2.0 * (self._matrix(part, B) @ weights)
 
         return _finite(np.concatenate(by_blocks(sums, len(A), B)) + (weights * self._diagonal(B)).sum())
 

@@ -237,16 +237,15 @@ class SVDD(Detector):
     def _scores_by_log(self, kernel: Kernel) -> bool:
         return isinstance(kernel, Radial) and self.dual_coef_.min() > 0
 
-    def _centred(self, X: ArrayLike) -> tuple[Floats, Floats]:
+    def _terms(self, X: ArrayLike) -> tuple[Floats, Floats, Floats, Floats]:
         self._require_fit()
-        return check_rows(X, self, reset=False) - self.origin_, self.support_vectors_ - self.origin_
+        rows = check_rows(X, self, reset=False)
+        return rows, self.support_vectors_ - self.origin_, self.dual_coef_, self.origin_
 
     def squared_distance(self, X: ArrayLike) -> Floats:
         """Return d²(z), the squared distance of each row from the centre in feature space."""
-        Z, support = self._centred(X)
-        return np.maximum(
-            self._kernel().weighted_distance(Z, support, self.dual_coef_) - self.objective_, 0.0
-        )
+        terms = self._terms(X)
+        return np.maximum(self._kernel().weighted_distance(*terms) - self.objective_, 0.0)
 
     def score_samples(self, X: ArrayLike) -> Floats:
         """Return a score for each row that falls as d² rises; higher is more normal.
@@ -257,7 +256,7 @@ class SVDD(Detector):
         self._require_fit()
         kernel = self._kernel()
         if isinstance(kernel, Radial) and self._scores_by_log(kernel):
-            return kernel.log_sum(*self._centred(X), self.dual_coef_)
+            return kernel.log_sum(*self._terms(X))
         return -self.squared_distance(X)
 
 

@@ -10,6 +10,8 @@ import numpy as np
 
 from svddlib.compute import Floats, Indices, Mask, compiled
 
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads each bit over the higher ones.
+
 
 class Points(NamedTuple):
     """The distinct rows of a table."""
@@ -39,11 +41,13 @@ def _hashes(X: Floats, is_outlier: Mask) -> np.ndarray:
     keys = np.empty(len(X), np.uint64)
     for i in range(len(X)):
         key = np.uint64(is_outlier[i])
-        for value in X[i]:
-            bits = np.float64(value).view(np.uint64)
+        for j in range(X.shape[1]):
+            bits = np.float64(X[i, j]).view(np.uint64)
             bits = bits if bits << np.uint64(1) else np.uint64(0)  # −0.0 equals 0.0.
-            key = (key + (bits ^ (bits >> np.uint64(32))) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-            key ^= key >> np.uint64(29)
+            bits += np.uint64(j + 1) * _ODD
+            for shift in (np.uint64(32), np.uint64(29)):
+                bits = (bits ^ (bits >> shift)) * _ODD
+            key += bits ^ (bits >> np.uint64(32))
         keys[i] = key
     return keys
 

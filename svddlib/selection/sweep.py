@@ -1,7 +1,6 @@
 """A whole grid of models in one call."""
 
-from collections.abc import Callable
-from functools import cached_property
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -116,7 +115,11 @@ class Sweep:
             return _Width(*path.solve(self._kernel(i), centred, squared, points.weights, self._costs))
 
         self._widths = in_parallel(solve, range(len(s)), "Fitting the grid" if progress else None)
-        objective, level, self.duality_gap, _ = np.moveaxis(self._per_cell(lambda each: each.summaries), 2, 0)
+        # Cells share solutions. `_solution` is each cell's place in the list of them all, width by width.
+        firsts = np.cumsum([0] + [len(each.alphas) for each in self._widths[:-1]])
+        self._solution = (firsts[:, None] + [each.number for each in self._widths])[:, self._step]
+        summaries = np.concatenate([each.summaries for each in self._widths])
+        objective, level, self.duality_gap = (self._per_cell(summaries[:, k]) for k in range(3))
         self.radius = np.sqrt(np.maximum(level - objective, 0.0))
         self.n_boundary, self.n_outside = self.sum_over_support(np.ones(len(X)))
         self.n_support = self.n_boundary + self.n_outside
@@ -124,21 +127,16 @@ class Sweep:
     def _kernel(self, i: int) -> Radial:
         return Radial(self.s[i], root=self.kernel == "laplacian")
 
-    def _per_cell(self, per_solution: Callable[[_Width], Floats]) -> Floats:
-        cells = np.array([per_solution(each)[each.number] for each in self._widths], dtype=float)[
-            :, self._step
-        ]
-        cells[~self.feasible] = np.nan
-        return cells
+    def _per_cell(self, per_solution: Floats) -> Floats:
+        return np.where(self.feasible, per_solution[self._solution], np.nan)
 
     def sum_over_support(self, values: Floats) -> tuple[Floats, Floats]:
         """Sum one value for each row over each model's rows with 0 < α < C, and over those with α = C."""
         points = self._points
-        totals = np.bincount(points.point_of_row, values, len(points.X))
-        sums = self._per_cell(
-            lambda each: _sums(each.number, each.alphas, self._costs, points.weights, totals)
-        )
-        return sums[..., 0], sums[..., 1]
+        totals = np.bincount(points.point_of_row, values, len(points.X)).astype(float)
+        sums = [_sums(each.number, each.alphas, self._costs, points.weights, totals) for each in self._widths]
+        free, bound = np.concatenate(sums).T
+        return self._per_cell(free), self._per_cell(bound)
 
     def model(self, i: int, j: int) -> SVDD:
         """Return the fitted model for ``s[i]`` and ``C[j]``."""
@@ -157,40 +155,26 @@ class Sweep:
         Z = check_rows(Z)
         if Z.shape[1] != self.X.shape[1]:
             raise ValueError(f"Z has {Z.shape[1]} columns, but the models were fitted on {self.X.shape[1]}.")
-        used, tests = self._acceptance
-        size = max(2**18 // len(used), 64)
+        used = np.logical_or.reduce([each.alphas.any(axis=0) for each in self._widths])
+        points, tests = self._centred[used], []
+        for i, each in enumerate(self._widths):
+            kernel, support = self._kernel(i), each.alphas.any(axis=0)
+            alphas, levels = (
+                each.alphas.compress(support, axis=1),
+                each.summaries[:, 1] * (1 + BOUNDARY_SLACK),
+            )
+            tests.append((support[used].nonzero()[0], alphas, levels, kernel.rate, kernel.root))
+        size = max(2**18 // len(points), 128)
 
-        def count(start: int) -> list[Indices]:
-            squared = Euclidean().distances(used, Z[start : start + size] - self._origin)
+        def count(start: int) -> Indices:
+            squared = Euclidean().distances(points, Z[start : start + size] - self._origin)
             nearest = squared.min(axis=0)
             order = nearest.argsort()
             squared, nearest = squared.take(order, axis=1), nearest[order]
-            return [test(squared, nearest) for test in tests]
+            return np.concatenate([_count_accepted(squared, nearest, *test) for test in tests])
 
         blocks = in_parallel(count, range(0, len(Z), size), "Scoring the grid" if self.progress else None)
-        totals = iter([sum(counts) for counts in zip(*blocks, strict=True)])
-        return self._per_cell(lambda each: next(totals)) / len(Z)
-
-    @cached_property
-    def _acceptance(self) -> tuple[Floats, list[Callable[[Floats, Floats], Indices]]]:
-        """The points that support any model, and for each width a function that counts accepted points."""
-        used = np.any([each.alphas.any(axis=0) for each in self._widths], axis=0)
-
-        def test_for(kernel: Radial, each: _Width) -> Callable[[Floats, Floats], Indices]:
-            support = each.alphas.any(axis=0)
-            alphas, places = each.alphas[:, support], support[used].nonzero()[0]
-            levels = each.summaries[:, 1:2] * (1 + BOUNDARY_SLACK)
-            # A weighted mean of D is at least the nearest point's D, so no model accepts beyond this reach.
-            reach = (-np.log1p(-levels.max() / 2) / kernel.rate) ** (2 if kernel.root else 1)
-
-            def test(squared: Floats, nearest: Floats) -> Indices:
-                D = np.ascontiguousarray(squared[places, : nearest.searchsorted(reach, side="right")])
-                radial.squared_to_feature(D, kernel.rate, kernel.root)
-                return (alphas @ D <= levels).sum(axis=1)
-
-            return test
-
-        return self._centred[used], [test_for(self._kernel(i), each) for i, each in enumerate(self._widths)]
+        return self._per_cell(np.sum(blocks, axis=0)) / len(Z)
 
     def to_frame(self, **columns: ArrayLike) -> pd.DataFrame:
         """Return one line for each cell, with any further arrays of the grid's shape as more columns."""
@@ -203,14 +187,51 @@ class Sweep:
 @compiled
 def _sums(number: Indices, alphas: Floats, costs: Floats, weights: Floats, values: Floats) -> Floats:
     """For each solution, the sums of `values` over the free points and over those at the bound."""
-    sums = np.zeros((len(alphas), 2))
+    sums = np.empty((len(alphas), 2))
     for c in range(len(costs)):
-        k = number[c]
-        if c == 0 or k != number[c - 1]:
-            free, bound = 0.0, 0.0
-            for i in range(len(values)):
-                alpha, value, upper = alphas[k, i], values[i], costs[c] * weights[i]
-                free += value if (alpha > 0.0) & (alpha < upper) else 0.0
-                bound += value if alpha >= upper else 0.0
-            sums[k, 0], sums[k, 1] = free, bound
+        k, free, bound = number[c], 0.0, 0.0
+        if c and k == number[c - 1]:
+            continue
+        for i in range(len(values)):
+            alpha, value, upper = alphas[k, i], values[i], costs[c] * weights[i]
+            free += value if (alpha > 0.0) & (alpha < upper) else 0.0
+            bound += value if alpha >= upper else 0.0
+        sums[k, 0], sums[k, 1] = free, bound
     return sums
+
+
+@compiled
+def _count_accepted(
+    squared: Floats,
+    nearest: Floats,
+    support: Indices,
+    alphas: Floats,
+    levels: Floats,
+    rate: float,
+    root: bool,
+) -> Indices:
+    """How many columns of `squared` each solution accepts. Their least entries, `nearest`, rise."""
+    highest = 0.0
+    for level in levels:
+        highest = max(highest, level)
+    # A weighted mean of D is at least the nearest point's D, so no solution accepts beyond this reach.
+    reach = -math.log1p(-highest / 2) / rate
+    reach *= reach if root else 1.0
+    counts = np.zeros(len(alphas), np.intp)
+    for start in range(0, len(nearest), 128):
+        if nearest[start] > reach:
+            break
+        m = min(128, len(nearest) - start)
+        D, gradients = np.empty((len(support), m)), np.empty((len(alphas), m))
+        for p in range(len(support)):
+            row = squared[support[p], start:]
+            for j in range(m):
+                D[p, j] = row[j]
+        radial.squared_to_feature(D, rate, root)
+        np.dot(alphas, D, gradients)
+        for k in range(len(alphas)):
+            count = 0
+            for j in range(m):
+                count += gradients[k, j] <= levels[k]
+            counts[k] += count
+    return counts

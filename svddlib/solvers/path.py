@@ -19,8 +19,8 @@ def solve(
     """
     if len(X) > working_set.ALL_AT_ONCE:
         solutions = [working_set.solve(kernel, X, np.zeros(len(X)), C * weights) for C in costs]
-        alphas, summaries = [each.alpha for each in solutions], [each[1:] for each in solutions]
-        return np.arange(len(costs)), np.array(alphas), np.array(summaries)
+        alphas = np.array([each.alpha for each in solutions])
+        return np.arange(len(costs)), alphas, np.array([each[1:] for each in solutions])
 
     limit = working_set.step_limit(len(X))
     number, alphas, summaries = _follow(rows_of(kernel, X, squared), weights, costs, limit)

@@ -20,22 +20,26 @@ class Rows(NamedTuple):
     filled: Indices  # One number: how many rows D holds.
     squared: Floats  # All ‖xᵢ − xⱼ‖², if they are known.
     X: Floats
-    columns: Floats  # Xᵀ
+    columns: Floats  # Xᵀ, if it has so few rows that products with it are quicker.
     norms: Floats
     rate: float
     root: bool
 
 
-def rows_of(kernel: Kernel, X: Floats, squared: Floats = _UNKNOWN) -> Rows:
-    """The rows of D for these points. A kernel that compiled code cannot call has them all computed now."""
+def rows_of(kernel: Kernel, X: Floats, squared: Floats = _UNKNOWN, space: Floats | None = None) -> Rows:
+    """The rows of D for these points. A kernel that compiled code cannot call has them all computed now.
+
+    Fresh memory is slow to touch, so a caller with many problems passes the same flat `space` for each.
+    """
     n = len(X)
     if not isinstance(kernel, Euclidean):
         return Rows(
             kernel.distances(X, X), np.arange(n), np.array([n]), squared, X, X, np.empty(0), 0.0, False
         )
-    columns, norms = (X, np.empty(0)) if len(squared) else (X.T.copy(), np.einsum("ij,ij->i", X, X))
-    empty = np.empty((n, n)), np.full(n, -1), np.array([0])
-    return Rows(*empty, squared, X, columns, norms, kernel.rate, kernel.root)
+    norms = np.empty(0) if len(squared) else np.einsum("ij,ij->i", X, X)
+    columns = _UNKNOWN if len(squared) or X.shape[1] >= 16 else X.T.copy()
+    D = np.empty((n, n)) if space is None else space[: n * n].reshape(n, n)
+    return Rows(D, np.full(n, -1), np.array([0]), squared, X, columns, norms, kernel.rate, kernel.root)
 
 
 @compiled
@@ -52,11 +56,16 @@ def add_row(gradient: Floats, D: Floats, row: int, change: float) -> None:
 
 
 @compiled
-def compute_row(rows: Rows, i: int, alpha: Floats, gradient: Floats) -> None:
-    """Compute row i, and with it those likely to be needed next: a matrix product is cheaper by the batch."""
+def compute_row(rows: Rows, i: int, alpha: Floats, gradient: Floats, to_come: float) -> None:
+    """Compute row i, and with it those likely to be needed next: a matrix product is cheaper by the batch.
+
+    `to_come` is how many more rows the caller is sure to need.
+    """
     slot, X, start = rows.slot, rows.X, rows.filled[0]
     n, d = X.shape
-    wanted = 1 if len(rows.squared) else min(1 + d // 8 + start // 16, max(d, 8), 32)
+    wanted = max(min(1 + d // 8 + start // 16, max(d, 8), 32), int(min(to_come / 2, d / 2, 8 + 2 * start)))
+    wanted = 1 if len(rows.squared) else wanted
+    promise = gradient if start or not to_come or len(rows.squared) else rows.norms
     batch = np.empty(wanted, np.intp)
     side = 1.0 if alpha[i] == 0.0 else -1.0  # The farthest of the points inside, or the nearest of the rest.
     size = 0
@@ -68,7 +77,7 @@ def compute_row(rows: Rows, i: int, alpha: Floats, gradient: Floats) -> None:
         best = LEAST
         for j in range(n):
             candidate = (slot[j] < 0) & ((alpha[j] == 0.0) == (side > 0))
-            key = rank(side * gradient[j], j)
+            key = rank(side * promise[j], j)
             best = max(best, key if candidate else LEAST)
         i = best & INDEX_BITS if best > LEAST else -1
     rows.filled[0] += size
@@ -82,10 +91,10 @@ def compute_row(rows: Rows, i: int, alpha: Floats, gradient: Floats) -> None:
         for p in range(size):
             for column in range(d):
                 A[p, column] = X[batch[p], column]
-        if size == 1:
-            np.dot(A[0], rows.columns, block[0])
-        else:
+        if len(rows.columns):
             np.dot(A, rows.columns, block)
+        else:
+            np.dot(A, X.T, block)
         radial.products_to_squared(block, A, X, rows.norms)
     if rows.rate:
         radial.squared_to_feature(block, rows.rate, rows.root)

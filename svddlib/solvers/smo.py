@@ -23,7 +23,7 @@ def tolerance(tol: float, n_free: int, nu_n: float) -> float:
     """
     if tol != DEFAULT_TOL:
         return tol
-    return 1e-10 if n_free <= MANY_FREE else min(2e-6, 8e-4 / nu_n)
+    return 1e-10 if n_free <= MANY_FREE else min(2e-6, 5e-4 / nu_n)
 
 
 @compiled
@@ -76,7 +76,7 @@ def fill(rows: Rows, upper: Floats, alpha: Floats, gradient: Floats, missing: fl
         if i < 0:
             return
         if slot[i] < 0:
-            compute_row(rows, i, alpha, gradient)
+            compute_row(rows, i, alpha, gradient, missing / upper[i])
         room = upper[i] - alpha[i]
         amount = min(missing, room)
         alpha[i] = upper[i] if amount == room else alpha[i] + amount
@@ -109,7 +109,7 @@ def optimise(
         if i < 0:
             break
         if slot[i] < 0:
-            compute_row(rows, i, alpha, gradient)
+            compute_row(rows, i, alpha, gradient, 0.0)
         enough = tolerance(tol, n_free, nu_n) * abs(gradient[i]) + floor
         j = _partner(D, slot[i], alpha, gradient, lower, gradient[i], enough)
         if j < 0:
@@ -122,7 +122,7 @@ def optimise(
         if n_free > 2 and spent > 400 + (price if n_free <= MANY_FREE else 8 * price):
             for m in range(n):
                 if (slot[m] < 0) & (lower[m] < alpha[m]) & (alpha[m] < upper[m]):
-                    compute_row(rows, m, alpha, gradient)
+                    compute_row(rows, m, alpha, gradient, 0.0)
             if n_free > len(U):
                 U, k = np.empty((2 * n_free + 1, 2 * n_free + 1)), 0
             k = newton_step(D, slot, lower, upper, alpha, gradient, U, members, k)
@@ -132,7 +132,7 @@ def optimise(
         spent += n + 40
 
         if slot[j] < 0:
-            compute_row(rows, j, alpha, gradient)
+            compute_row(rows, j, alpha, gradient, 0.0)
         row_i, row_j = slot[i], slot[j]
         rise, fall = upper[i] - alpha[i], alpha[j] - lower[j]
         t = min((gradient[i] - gradient[j]) / (2.0 * D[row_i, j] + 1e-300), rise, fall)

@@ -32,7 +32,9 @@ def solve(
     n = len(X)
     tol, max_iter = float(tol or smo.DEFAULT_TOL), max_iter or step_limit(n)
     rounding = kernel.rounding(X)
-    if n <= 256 or (n <= ALL_AT_ONCE and isinstance(kernel, Euclidean) and smo.nu_times_n(upper) <= 1000):
+    # Rounds compute some kernel values again, which pays if they are cheap and many α are at their bound.
+    lazy = n <= ALL_AT_ONCE and isinstance(kernel, Euclidean)
+    if n <= 256 or (lazy and (X.shape[1] >= 32 or smo.nu_times_n(upper) <= 1000)):
         alpha, gradient = np.zeros(n), np.zeros(n)
         n_iter = _optimise(kernel, X, lower, upper, alpha, gradient, tol, rounding, max_iter)
     else:
@@ -42,7 +44,7 @@ def solve(
 
     snapped = snap(alpha, lower, upper)
     if snapped is not alpha:
-        gradient += _gradient_change(kernel, X, snapped - alpha)
+        gradient += _gradient_change(kernel, X, X, snapped - alpha)
     return Solution(snapped, *certify(snapped, gradient, lower, upper), n_iter)
 
 
@@ -69,9 +71,10 @@ def _optimise(
     tol: float,
     floor: float,
     max_steps: int,
+    space: Floats | None = None,
 ) -> int:
     """Run SMO in place, from nothing if every α is 0, and return its steps."""
-    rows, factor = rows_of(kernel, X), smo.no_factor(len(X))
+    rows, factor = rows_of(kernel, X, space=space), smo.no_factor(len(X))
     with claim_cores():  # Its matrix products are too small to gain from BLAS's threads.
         if not (alpha.any() or gradient.any()):
             smo.fill(rows, upper, alpha, gradient, 1.0)
@@ -98,12 +101,12 @@ def _by_rounds(
         alpha = _first_guess(kernel, X, upper)
         gradient = np.zeros(len(X))
         # The bar gives half its length to the first gradient, and half to the digits that the rounds gain.
-        start, step = alpha.nonzero()[0], max(2**29 // len(X), 256)
-        for part in np.split(start, range(step, len(start), step)):
-            gradient += kernel.weighted_distance(X, X[part], alpha[part])
-            advance(0.5 * len(part) / len(start))
+        support, step = alpha.nonzero()[0], max(2**29 // len(X), 256)
+        for some in np.split(support, range(step, len(support), step)):
+            gradient += kernel.weighted_distance(X, X[some], alpha[some])
+            advance(0.5 * len(some) / len(support))
 
-        moved = np.empty(0, np.intp)
+        moved, space = np.empty(0, np.intp), np.empty(0)
         n_iter, first_excess, shown = 0, None, 0.0
         while n_iter < max_iter:
             highest, lowest = extremes(alpha, gradient, lower, upper)
@@ -118,7 +121,9 @@ def _by_rounds(
             shown = gained
 
             chosen = _choose(alpha, gradient, lower, upper, moved)
-            part = alpha[chosen]
+            if len(space) < len(chosen) ** 2:
+                space = np.empty(min(2 * len(chosen), len(X), LARGEST_SET) ** 2)
+            part, slopes = alpha[chosen], gradient[chosen]
             # While a round is far from the optimum, its own last digits are not worth having.
             floor = max(0.9 * rounding, 0.01 * violation if len(moved) > 100 else 0.0)
             steps = _optimise(
@@ -127,23 +132,26 @@ def _by_rounds(
                 lower[chosen],
                 upper[chosen],
                 part,
-                gradient[chosen],
+                slopes,
                 0.8 * allowed,
                 floor,
                 max_iter - n_iter,
+                space,
             )
             n_iter += max(steps, 1)
             change = np.zeros(len(X))
             change[chosen] = part - alpha[chosen]
             alpha[chosen] = part
-            gradient += _gradient_change(kernel, X, change)
+            others = np.delete(np.arange(len(X)), chosen) if 4 * len(chosen) > len(X) else slice(None)
+            gradient[others] += _gradient_change(kernel, X[others], X, change)
+            gradient[chosen] = slopes
             moved = change.nonzero()[0]
     return alpha, gradient, n_iter
 
 
-def _gradient_change(kernel: Kernel, X: Floats, change: Floats) -> Floats:
+def _gradient_change(kernel: Kernel, at: Floats, X: Floats, change: Floats) -> Floats | float:
     moved = change.nonzero()[0]
-    return kernel.weighted_distance(X, X[moved], change[moved]) if len(moved) else np.zeros(len(X))
+    return kernel.weighted_distance(at, X[moved], change[moved]) if len(moved) and len(at) else 0.0
 
 
 def _first_guess(kernel: Kernel, X: Floats, upper: Floats) -> Floats:

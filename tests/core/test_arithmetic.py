@@ -11,7 +11,7 @@ from svddlib.kernels import squared_distances
 from svddlib.radial import squared_to_feature
 from svddlib.solvers import cholesky
 
-floats = st.floats(allow_nan=False, allow_subnormal=False)
+floats = st.floats(allow_nan=False)
 
 
 def test_the_vectorised_expm1_is_accurate_to_rounding():
