@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 from svddlib import paths
 from svddlib.tools.files import atomic
@@ -28,21 +29,38 @@ def copy_workbook(folder: Path) -> list[Path]:
     return copied
 
 
+def _without_announcements(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """The page's settings, less the box that asks about Jupyter news: the workbook needs no network."""
+    disabled = [*page.get("disabledExtensions", []), "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": disabled}
+
+
 def serve(folder: Path, options: list[str]) -> None:
     """Serve `folder` to this machine alone, behind Jupyter's token, starting at the first lesson."""
+    from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(
+    class PromptConnection(ZMQChannelsWebsocketConnection):
+        """By default TCP holds a frame back until the browser has acknowledged the message before it."""
+
+        def connect(self) -> Any:
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    LabApp.initialize_server(
         [
             f"--ServerApp.root_dir={folder.resolve()}",
             "--ServerApp.ip=127.0.0.1",
             "--ServerApp.kernel_spec_manager_class=svddlib.tools.notebooks.OwnKernel",
-            f"--ServerApp.tornado_settings={dict(websocket_max_message_size=_LARGEST_UPLOAD)}",
             f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-            # The workbook needs no network, so JupyterLab is not to look for news, updates or extensions.
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
             *options,
-        ]
-    )
+        ],
+        kernel_websocket_connection_class=PromptConnection,
+        tornado_settings={
+            "websocket_max_message_size": _LARGEST_UPLOAD,
+            "page_config_hook": _without_announcements,
+        },
+    ).start()

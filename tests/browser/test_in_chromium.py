@@ -93,6 +93,10 @@ def test_a_slider_and_a_click_change_the_picture(page):
     assert sphere.pixels() != second
 
 
+def test_no_box_asks_about_news(page):
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+
+
 def test_a_stroke_arrives_in_data_coordinates(page):
     probe = driver.explorers(page)[1]
     probe.drag((0.2, 0.1), (0.5, 0.5), (0.7, 0.6))
