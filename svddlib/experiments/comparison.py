@@ -1,5 +1,6 @@
 """Every way to tune an SVDD against other detectors: how well each ranks, and what false alarms it gives."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Self
@@ -19,6 +20,7 @@ from svddlib.experiments.parallel import run_all
 from svddlib.kernels import data_scale
 from svddlib.model import Detector
 from svddlib.selection.calibrated import CalibratedSVDD
+from svddlib.selection.dsvdd import NoFeasiblePairWarning
 from svddlib.selection.sweep import sweep
 from svddlib.selection.tuned import TunedSVDD
 
@@ -93,7 +95,9 @@ class NeighbourDistance(Detector):
 
 
 def _tuned(method: str, X: Floats, rate: float) -> TunedSVDD:
-    return TunedSVDD(method, false_alarm_rate=rate, progress=False).fit(X)
+    # A small class may have no feasible pair. The nearest is then taken, and judged like any other choice.
+    with warnings.catch_warnings(action="ignore", category=NoFeasiblePairWarning):
+        return TunedSVDD(method, false_alarm_rate=rate, progress=False).fit(X)
 
 
 PEERS: dict[str, Method] = {

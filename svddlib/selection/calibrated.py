@@ -1,7 +1,9 @@
 """Two SVDDs that are set up to rank well, and a threshold that comes from out-of-fold scores."""
 
+import math
 import numbers
 import warnings
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +20,7 @@ from svddlib.points import merge
 from svddlib.selection.views import Unskew, Whiten, tame
 
 COARSE_ROWS = 1000  # A wide kernel has no detail that more rows could fill in.
+FINE_ROWS = 2000  # More rows are shared among several fine SVDDs, so that fitting time is linear in N.
 _LEAST_SPREAD = 1e-3  # Scores are logarithms, so this is a change of 0.1% in the kernel sum.
 _ROUNDING = 1e-9
 
@@ -31,26 +34,24 @@ class Description:
         X = self._prepare(rows)
         tamed, few = tame(X), slice(COARSE_ROWS)
         with claim_cores():  # BLAS rounds differently on several threads.
-            self.views_: tuple[Any, ...] = Unskew().fit(tamed), Whiten().fit(tamed)
-            unskew, whiten = self.views_
+            self.unskew_, self.whiten_ = unskew, whiten = Unskew().fit(tamed), Whiten().fit(tamed)
             wide = data_scale(unskew.transform(tamed[few])) / 2
             narrow = data_scale(whiten.transform(tamed[few])) * fineness
             outline, detail = unskew.transform(X[few]), whiten.transform(X)
         # A large ν caps every α near 1/N, so an anomaly among the rows cannot claim much room for itself.
-        self.estimators_ = (
-            SVDD(kernel="laplacian", s=wide, nu=0.5, tol=1e-6, progress=False).fit(outline),
-            SVDD(kernel="gaussian", s=narrow, nu=0.9, tol=1e-6, progress=False).fit(detail),
-        )
+        self.coarse_ = SVDD(kernel="laplacian", s=wide, nu=0.5, tol=1e-6, progress=False).fit(outline)
+        blocks = np.array_split(detail, math.ceil(len(X) / FINE_ROWS))
+        self.fine_ = [SVDD(s=narrow, nu=0.9, tol=1e-6, progress=False).fit(block) for block in blocks]
         return self
 
     def scores(self, rows: Any) -> Floats:
         """Return the coarse and the fine score of each row, as two columns."""
-        X, columns = self._prepare(rows), []
-        for view, model in zip(self.views_, self.estimators_, strict=True):
-            with claim_cores():
-                Z = view.transform(X)
-            columns.append(model.score_samples(Z))
-        return np.column_stack(columns)
+        X = self._prepare(rows)
+        with claim_cores():
+            outline, detail = self.unskew_.transform(X), self.whiten_.transform(X)
+        # The scores are logarithms of kernel sums, so this is the score of the fine SVDDs' mean centre.
+        total = reduce(np.logaddexp, (model.score_samples(detail) for model in self.fine_))
+        return np.column_stack([self.coarse_.score_samples(outline), total - math.log(len(self.fine_))])
 
     def _prepare(self, rows: Any) -> Floats:
         return check_rows(rows if self.preprocessor_ is None else self.preprocessor_.transform(rows))
@@ -90,7 +91,7 @@ class CalibratedSVDD(Detector):
     offset_ : float
         The threshold.
     description_ : Description
-        The final model. Its `estimators_` are the two SVDDs, and its `views_` transform rows for them.
+        The final model. The SVDD `coarse_` takes rows from `unskew_`, and those in `fine_` from `whiten_`.
     center_, scale_ : arrays of shape (2,)
         What is subtracted from the two SVDDs' scores, and what they are then divided by.
 
@@ -110,7 +111,7 @@ class CalibratedSVDD(Detector):
         false_alarm_rate: float = 0.1,
         cv: Any = None,
         preprocessor: Any = None,
-        max_rows: int | None = 10_000,
+        max_rows: int | None = 50_000,
         random_state: Any = 0,
     ) -> None:
         self.false_alarm_rate = false_alarm_rate

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import (
     GroupKFold,
     KFold,
@@ -61,6 +62,15 @@ def test_the_rate_holds_between_whole_ranks_of_a_small_table():
 def test_the_rate_holds_when_the_model_sees_only_a_sample():
     rates = false_alarms(SOURCES["skewed"], 3000, 6, max_rows=200, false_alarm_rate=0.05)
     assert rates.mean() == pytest.approx(0.05, abs=0.015)
+
+
+def test_the_fine_models_of_a_large_table_act_as_their_mean():
+    X, new = normal(2100), normal(5, seed=1)
+    description = Description().fit(X, 0.2)
+    assert [len(model.alpha_) for model in description.fine_] == [1050, 1050]
+    Z = description.whiten_.transform(new)
+    sums = [rbf_kernel(Z, m.support_vectors_, gamma=m.s_**-2) @ m.dual_coef_ for m in description.fine_]
+    np.testing.assert_allclose(description.scores(new)[:, 1], np.log(np.mean(sums, axis=0)))
 
 
 def test_a_value_that_is_more_common_than_the_rate_is_never_rejected():
