@@ -1,0 +1,58 @@
+name: svdd
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - anywidget>=0.9
+  - beautifulsoup4>=4.12
+  - contourpy>=1.2
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyter_client>=8.10
+  - jupyter_core>=5.7
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - nbval>=0.11
+  - numba>=0.61
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - papermill>=2.6
+  - pillow>=10
+  - psutil>=5.9
+  - python-calamine>=0.3
+  - pyyaml>=6
+  - pyzmq>=26
+  - quadprog>=0.1.12
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - traitlets>=5.14
+  - typer>=0.15
+  # The book, the cluster and the course.
+  - nbgrader>=0.9.5
+  - furo>=2024.8
+  - myst-nb>=1.1
+  - nbclassic>=1.1
+  - sphinx>=8
+  - dask-core>=2024.8
+  - distributed>=2024.8
+  # The tests.
+  - hatchling>=1.27
+  - hypothesis>=6.100
+  - import-linter>=2.1
+  - mypy>=1.11
+  - pytest>=8.2
+  - pytest-xdist>=3.6
+  - ruff>=0.9
+  - pip:
+      - playwright>=1.45
+      - --editable .
