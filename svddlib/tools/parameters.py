@@ -94,7 +94,8 @@ class Parameter:
     def _item(self, value: Any) -> Any:
         value = _scalar(self.kind, value)
         if self.limit.startswith("{"):
-            if value not in [_scalar(self.kind, word.strip(" \"'")) for word in self.limit[1:-1].split(",")]:
+            options = [_scalar(self.kind, word.strip(" \"'")) for word in self.limit[1:-1].split(",")]
+            if (value := respelt(value, options)) not in options:
                 raise ValueError
         elif self.limit:
             low, high = map(float, self.limit[1:-1].split(","))
@@ -103,6 +104,19 @@ class Parameter:
             if not (above and below):
                 raise ValueError
         return value
+
+
+def respelt(word: Any, known: Collection[Any]) -> Any:
+    """The known word that differs from `word` only in letter case, hyphens or spaces; or else `word`.
+
+    >>> respelt("False-alarm rate", ["false_alarm_rate"])
+    'false_alarm_rate'
+    """
+
+    def plain(text: Any) -> Any:
+        return re.sub("[- ]", "_", text.lower()) if isinstance(text, str) else text
+
+    return word if word in known else next((other for other in known if plain(other) == plain(word)), word)
 
 
 def _items(value: Any) -> Iterable[Any]:

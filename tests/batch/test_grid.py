@@ -21,6 +21,23 @@ def test_every_distinct_combination_is_a_run(make_grid):
     ]
 
 
+def test_letter_case_and_spacing_do_not_matter(make_grid):
+    clean = keys(make_grid("grid: {method: [a, b], n: [0, 1, 20]}\nparameters: {word: 'x, y'}"))
+    assert keys(make_grid('Grid: {Method: [A, B], N: [0,1,20]}\nPARAMETERS: {word: "x, y"}')) == clean
+
+
+@pytest.mark.parametrize("name", ["2", "02", "Kernels", "02_kernels.ipynb"])
+def test_a_lesson_is_found_by_its_number_or_its_name(tmp_path, name):
+    (tmp_path / "grid.yml").write_text(f"notebook: {name}\ngrid:\n  nu: [0.05, 0.1]")
+    assert read_grid(tmp_path / "grid.yml").name == "02_kernels"
+
+
+@pytest.mark.parametrize("out", ["../reports", "~/reports", "/reports"])
+def test_runs_may_not_share_a_folder_for_their_reports(make_grid, out):
+    with pytest.raises(ValueError, match="every run would write to"):
+        read_grid(make_grid(f"parameters: {{out: {out}}}", parameters="out: str = None"))
+
+
 def test_a_notebook_without_annotations_takes_the_types_of_its_defaults(make_grid):
     path = make_grid("parameters: {a: 2, b: 007, c: 1e-3}", parameters="a = 0.5\nb = 'x'\nc = None")
     assert repr(read_grid(path).runs[0].parameters) == "{'a': 2.0, 'b': '007', 'c': 0.001}"
@@ -47,11 +64,17 @@ def test_a_grid_saved_on_windows_is_the_same_grid(make_grid, encoding):
         ("grid: {n: [1]}\nparameters: {n: 2}", "under both"),
         ("parameters: {n: [1, 2]}", "move it under 'grid'"),
         ("parameters: {data: absent.csv}", "no file 'absent.csv'"),
-        ("timeout: 0", "timeout must be a number"),
+        ("timeout: 10m", "timeout, in seconds, must be a number"),
+        ("grid: {n: [2,5, 3,5]}", "comma on line 2"),
+        ("grid: {n: [10,000]}", "comma on line 2"),
+        ("grid:\n  word: a, b", "comma on line 3"),
+        ("grid:\n\tn: [1]", "indented with spaces"),
+        ("grid:\nn: [1]", "indented with spaces"),
+        ("grid: {n: [1], N: [2]}", "given twice"),
         ("grid: {n: [1, 2}", "not valid YAML"),
         (f"grid: {{n: {[*range(101)]}, word: {[*range(100)]}}}", "10,100 runs, and the limit is 10,000"),
     ],
-    ids=range(13),
+    ids=range(19),
 )
 def test_a_bad_grid_is_refused_before_anything_runs(make_grid, tmp_path, text, message):
     result = CliRunner().invoke(app, ["batch", str(make_grid(text)), "--out", str(tmp_path / "out")])

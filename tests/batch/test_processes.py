@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -13,22 +12,9 @@ import pytest
 
 from svddlib.tools.batch import backends
 from svddlib.tools.batch.runner import run_batch
+from tests.batch.waiting import has_ended, wait_until
 
 BIN = Path(sys.executable).parent
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 240
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="signals and forked kernels")
@@ -54,9 +40,9 @@ record_results(at=time.time())"""
         command.send_signal(getattr(signal, how))
         assert command.wait(120) == (130 if how == "SIGINT" else -signal.SIGKILL)
     finally:
-        if not has_ended(command):
+        if not has_ended(command.pid):
             command.kill()
-    wait_until(lambda: all(map(has_ended, family)))
+    wait_until(lambda: all(has_ended(process.pid) for process in family))
     assert folder.name == "work" and not folder.exists()
 
     (finished,) = [json.loads(path.read_text()) for path in out.glob("runs/*/run.json")]
@@ -97,15 +83,20 @@ def test_a_cluster_gets_its_inputs_and_returns_its_outputs_by_message(make_grid,
     (tmp_path / "table.csv").write_text("seven")
     body = f"""\
 import os, time
+meeting = os.path.join({str(tmp_path)!r}, "meeting")  # neither worker may take all the runs
+os.makedirs(os.path.join(meeting, os.environ["TEST_NODE"]), exist_ok=True)
+while len(os.listdir(meeting)) < 2:
+    time.sleep(0.1)
 assert n, "bad luck"
-time.sleep(1)
 assert not os.path.realpath(data).startswith({str(tmp_path)!r})
 open("made.txt", "w").write("made")
-record_results(node=os.environ["TEST_NODE"], seen=open(data).read())"""
-    grid = make_grid(f"grid: {{n: [0, 1, 2, 3]}}\nparameters: {{data: '{tmp_path / 'table.csv'}'}}", body)
+record_results(seen=open(data).read())"""
+    grid = make_grid(
+        f"timeout: 300\ngrid: {{n: [0, 1, 2, 3]}}\nparameters: {{data: '{tmp_path / 'table.csv'}'}}", body
+    )
     failed, *good = run_batch(grid, tmp_path / "out", scheduler=cluster)
     assert failed["error"] == "AssertionError: bad luck"
-    assert {record["results"]["node"] for record in good} == {"one", "two"}
+    assert {path.name for path in tmp_path.glob("meeting/*")} == {"one", "two"}
     assert {record["results"]["seen"] for record in good} == {"seven"}
     assert [path.read_text() for path in tmp_path.glob("out/runs/*/files/made.txt")] == ["made"] * 3
 

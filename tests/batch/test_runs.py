@@ -3,15 +3,21 @@ import json
 import os
 
 import nbformat
-import psutil
 import pytest
 from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
 from svddlib.tools.batch import kernels
 from svddlib.tools.cli import app
+from tests.batch.waiting import has_ended, wait_until
 
 pytestmark = pytest.mark.usefixtures("shared_launcher")
+
+
+@pytest.fixture(autouse=True)
+def unchanging_library(monkeypatch):
+    """Editing svddlib while the tests run would rightly make every finished run stale."""
+    monkeypatch.setattr("svddlib.tools.batch.grid.library_fingerprint", lambda: "fixed")
 
 
 def batch(grid, *options):
@@ -36,6 +42,7 @@ def test_each_run_gives_a_notebook_a_row_and_its_files(make_grid, tmp_path):
     )
     grid = make_grid(f"grid: {{n: [3, 1]}}\nparameters: {{data: '{tmp_path / 'my table.csv'}'}}", body)
     assert batch(grid, "--jobs", "2").exit_code == 0
+    assert "0 to run" in batch(grid).output  # what matplotlib reads is not taken for data
     rows = table(grid)
     assert [(r["status"], r["n"], r["double"], r["result_n"], r["result_status"]) for r in rows] == [
         ("ok", "3", "6", "-3", "seven"),
@@ -85,12 +92,14 @@ child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
 open("pids", "w").write(f"{os.getpid()} {child.pid}")
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 time.sleep(600)"""
-    grid = make_grid("timeout: 8", body)
-    assert batch(grid).exit_code == 1
-    assert column(grid, "status") == ["timeout"]
-    (pids,) = (tmp_path / "out").glob("runs/*/files/pids")
-    for pid in map(int, pids.read_text().split()):
-        assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    for timeout in (3, 15, 90):  # a busy machine may not reach the last cell in time
+        grid = make_grid(f"timeout: {timeout}", body)
+        assert batch(grid).exit_code == 1
+        assert column(grid, "status") == ["timeout"]
+        if pids := " ".join(path.read_text() for path in tmp_path.glob("out/runs/*/files/pids")).split():
+            break
+    assert len(pids) == 2
+    wait_until(lambda: all(has_ended(int(pid)) for pid in pids))
 
 
 def test_changed_data_is_run_again_and_earlier_results_are_kept(make_grid, tmp_path):
@@ -112,6 +121,29 @@ def test_changed_data_is_run_again_and_earlier_results_are_kept(make_grid, tmp_p
     assert "1 to run" in batch(grid).output
     assert (out / "earlier-2-results.csv").read_text() == "my notes"
     assert "1 to run" in batch(grid, "--force").output
+
+
+def test_a_change_to_data_at_an_assembled_path_or_to_a_module_is_run_again(make_grid, tmp_path):
+    folder = tmp_path / "tables"
+    folder.mkdir()
+    (folder / "a.csv").write_text("a")
+    (tmp_path / "mine.py").write_text("end = '.'")
+    body = """\
+import pathlib
+from mine import end
+record_results(seen="".join(path.read_text() for path in sorted(pathlib.Path(word).iterdir())) + end)"""
+    grid = make_grid(f"parameters: {{word: '{folder}'}}", body)
+    batch(grid)
+    assert "0 to run" in batch(grid).output
+    for path, text, seen in [
+        (folder / "a.csv", "AA", "AA."),
+        (folder / "b.csv", "b", "AAb."),
+        (tmp_path / "mine.py", "end = '!'", "AAb!"),
+    ]:
+        path.write_text(text)
+        batch(grid)
+        assert column(grid, "seen") == [seen]
+    assert len(list(tmp_path.glob("out/runs/*"))) == 4
 
 
 def test_text_stays_text(make_grid, tmp_path):

@@ -17,6 +17,7 @@ from svddlib.tools.parameters import Parameter
 MAX_INPUT_BYTES = 10**9
 
 _QUOTED = re.compile(r"""(?=["']([^"'\n]+)["'])""")
+_IMPORTED = re.compile(r"^\s*(?:from|import) +(\w+)", re.MULTILINE)
 
 
 def fingerprint(value: Any) -> str:
@@ -57,7 +58,7 @@ def _is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113  Path.is_file raises for text too long to be a name
 
 
-def _own_place(name: str) -> str | None:
+def own_place(name: str) -> str | None:
     """A relative path that stays inside the working directory needs no rewriting."""
     path = Path(name)
     return None if path.anchor or ".." in path.parts or name.startswith("~") else path.as_posix()
@@ -74,15 +75,18 @@ class InputFinder:
         self._digests: dict[Path, str] = {}
 
     def named_in(self, notebook: NotebookNode, folder: Path) -> list[Input]:
-        """The files whose paths are written out in the notebook's code, its parameters cell aside."""
+        """The files that the code names, its parameters cell aside, and modules beside the notebook."""
         names = {
             name
             for cell in notebook.cells
             if cell.cell_type == "code" and "parameters" not in cell.metadata.get("tags", [])
-            for name in _QUOTED.findall(cell.source)
+            for name in [
+                *_QUOTED.findall(cell.source),
+                *(f"{word}.py" for word in _IMPORTED.findall(cell.source)),
+            ]
         }
         paths = {name: _path(name, folder) for name in sorted(names)}
-        return [self._input(path, _own_place(name)) for name, path in paths.items() if _is_file(path)]
+        return [self._input(path, own_place(name)) for name, path in paths.items() if _is_file(path)]
 
     def for_run(
         self,
@@ -100,7 +104,7 @@ class InputFinder:
             items = list(value) if isinstance(value, list | tuple) else [value]
             for position, item in enumerate(items):
                 if isinstance(item, str) and _is_file(path := _path(item, folder)):
-                    place = _own_place(item)
+                    place = own_place(item)
                     if place is None or any(
                         place == other.place and path != other.source for other in inputs
                     ):

@@ -17,6 +17,7 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
 from jupyter_core.utils import run_sync
 
+from svddlib.tools.batch import watching
 from svddlib.tools.notebooks import OwnKernel
 
 # Windows cannot fork, and macOS's system libraries are not safe in a forked child.
@@ -133,11 +134,12 @@ def new_kernel(scratch: Path, cwd: Path, env: dict[str, str], threads: int) -> I
         forked = _ForkedKernel(kernel_spec=manager.kernel_spec, parent=manager)
         forked.request, forked.threads = {"scratch": str(scratch), "cwd": str(cwd), "env": env}, threads
         manager.provisioner = forked
+    watch = [f"--ext={watching.__name__}"] if watching.LOG_VARIABLE in env else []
     try:
         run_sync(manager.start_kernel)(
             cwd=str(cwd),
             env=_environment(threads) | env,
-            extra_arguments=["--HistoryManager.hist_file=:memory:"],
+            extra_arguments=["--HistoryManager.hist_file=:memory:", *watch],
         )
         yield manager
     finally:

@@ -39,6 +39,7 @@ def become_kernel(request: dict[str, Any]) -> NoReturn:
         for stream in range(3):
             os.dup2(null, stream)
         os.chdir(request["cwd"])
+        sys.path.append("")  # a notebook may import from its folder, which the launcher must not
         os.environ.update(request["env"])
         np.random.seed()  # noqa: NPY002  or every run would draw the same "random" numbers
         pd.set_option("display.max_columns", 20)  # pandas' default in a kernel, which it chose on import

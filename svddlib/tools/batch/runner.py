@@ -1,6 +1,5 @@
 """A whole batch: check the grid, run what is not finished, and keep the table up to date."""
 
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,6 @@ from svddlib.tools.batch import backends
 from svddlib.tools.batch.grid import Plan, Run, read_grid
 from svddlib.tools.batch.store import Store
 from svddlib.tools.batch.worker import Job, Outcome, execute
-
-SUMMARY_INTERVAL = 10  # seconds; rewriting the table after every run would cost time in runs²
 
 
 def run_batch(
@@ -27,26 +24,25 @@ def run_batch(
     """Run the grid into the folder `out`, and return the record of each run, in the order of the grid."""
     plan = read_grid(grid)
     store = Store(out, plan)
-    waiting = [run for run in plan.runs if force or store.records[run.key]["status"] != "ok"]
+    waiting = [run for run in store.runs if force or store.records[run.key]["status"] != "ok"]
     if scheduler and waiting:
         backend, threads = backends.cluster(scheduler, jobs, plan.library), 1
     else:
         jobs = max(1, min(jobs or joblib.cpu_count(), len(waiting)))
         backend, threads = backends.local(jobs), max(1, joblib.cpu_count() // jobs)
     with backend as parallel:
-        if kept := store.set_aside_summaries(force):
+        if kept := store.set_aside_summaries():
             say(f"The earlier table is kept as {kept}.")
         say(f"{plan.name}: {len(waiting)} to run, {len(plan.runs) - len(waiting)} finished earlier.")
         store.write_summaries()
-        written = time.monotonic()
         try:
             for count, outcome in enumerate(parallel(_tasks(plan, waiting, threads)), start=1):
                 record = store.save(outcome)
                 settings = " ".join(f"{name}={value!r}" for name, value in record["parameters"].items())
                 say(f"[{count}/{len(waiting)}] {outcome.status}: {settings}  {outcome.error}".rstrip())
-                if time.monotonic() - written > SUMMARY_INTERVAL:
+                # Rewriting a long table after every run would cost time in runs².
+                if count % (1 + len(waiting) // 100) == 0:
                     store.write_summaries()
-                    written = time.monotonic()
         finally:
             store.write_summaries()
     return list(store.records.values())

@@ -4,11 +4,14 @@ import itertools
 import json
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from svddlib.tools.batch.grid import Plan, Run
+from svddlib.tools.batch.inputs import fingerprint
 from svddlib.tools.batch.table import write_overview, write_table
+from svddlib.tools.batch.watching import stamp
 from svddlib.tools.batch.worker import Outcome, write_files
 from svddlib.tools.files import atomic
 
@@ -46,7 +49,16 @@ class Store:
         in_the_way = [name for name in (*SUMMARIES, "runs") if (out / name).exists()]
         if in_the_way and not self._earlier and not any(map(_read, out.glob("runs/*/run.json"))):
             raise ValueError(f"{out / in_the_way[0]} was not made by a batch. Choose another --out.")
-        self.records = {run.key: self._record(run) for run in plan.runs}
+        self.runs = [self._current(run) for run in plan.runs]
+        self.records = {run.key: self._record(run) for run in self.runs}
+
+    def _current(self, run: Run) -> Run:
+        """The run under its first key that holds no result from data that has since changed."""
+        while record := _read(self.out / "runs" / run.key / "run.json"):
+            if all(stamp(path) == found for path, found in record.get("reads", {}).items()):
+                break
+            run = replace(run, key=fingerprint(run.key))
+        return run
 
     def _record(self, run: Run) -> dict[str, Any]:
         folder = self.out / "runs" / run.key
@@ -55,10 +67,10 @@ class Store:
             return record | {"parameters": run.parameters}
         return {"run": run.key, "status": "pending", "parameters": run.parameters, "results": {}, "files": []}
 
-    def set_aside_summaries(self, force: bool) -> Path | None:
+    def set_aside_summaries(self) -> Path | None:
         """Keep a table that holds what the new one will not: other runs, or changes made by hand."""
         table = self.out / "results.csv"
-        if force or not table.exists():
+        if not table.exists():
             return None
         if self._earlier and all(record["run"] in self.records for record in self._earlier["runs"]):
             with tempfile.TemporaryDirectory() as folder:
@@ -89,6 +101,7 @@ class Store:
             "seconds": outcome.seconds,
             "error": outcome.error,
             "files": list(files),
+            "reads": outcome.reads,
         }
         _write(record, partial / "run.json")
         shutil.rmtree(folder, ignore_errors=True)

@@ -21,6 +21,7 @@ from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
 from svddlib.tools.batch.kernels import new_kernel
+from svddlib.tools.batch.watching import LOG_VARIABLE, stamps_in
 from svddlib.tools.notebooks import clean
 from svddlib.tools.parameters import RESULTS_VARIABLE
 
@@ -47,6 +48,7 @@ class Outcome:
     error: str = ""
     seconds: float = 0.0
     results: dict[str, Any] = field(default_factory=dict)
+    reads: dict[str, list[int]] = field(default_factory=dict)
     notebook: str = ""
     files: dict[str, bytes] = field(default_factory=dict)
 
@@ -59,15 +61,18 @@ def execute(job: Job) -> Outcome:
         tempfile.TemporaryDirectory(prefix="svdd-", ignore_cleanup_errors=True) as name,
     ):
         scratch = Path(name)
-        work, results = scratch / "work", scratch / "results.jsonl"
+        work, results, reads = scratch / "work", scratch / "results.jsonl", scratch / "reads.jsonl"
         work.mkdir()
         results.touch()
+        reads.touch()
         write_files(job.files, work)
         notebook = remove_error_markers(load_notebook_node(job.notebook))
         notebook = parameterize_notebook(notebook, job.parameters, kernel_name="python3", language="python")
         with (
             _recording_failure(outcome, job),
-            new_kernel(scratch, work, {RESULTS_VARIABLE: str(results)}, job.threads) as kernel,
+            new_kernel(
+                scratch, work, {RESULTS_VARIABLE: str(results), LOG_VARIABLE: str(reads)}, job.threads
+            ) as kernel,
         ):
             start = time.monotonic()
             try:
@@ -78,6 +83,7 @@ def execute(job: Job) -> Outcome:
         clean(notebook).metadata.papermill = papermill
         outcome.notebook = nbformat.writes(notebook)
         if outcome.status == "ok":
+            outcome.reads = stamps_in(reads)
             for line in results.read_text(encoding="utf-8").splitlines():
                 outcome.results |= json.loads(line)
         outcome.files = _new_files(work, job.files)
