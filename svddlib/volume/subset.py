@@ -98,7 +98,9 @@ def descend(
         raised = np.minimum(0, np.maximum(np.sort(scores, axis=1)[:, -WALKERS], above))
         levels = np.where(stuck, levels, raised)
         survives = scores >= levels[:, None]
-        result.logs += np.log(survives.mean(axis=1))
+        # The point that sets a level survives by construction. Counting it would add 1% at every level.
+        counted = np.maximum(survives.sum(axis=1) - (levels < 0), 1)
+        result.logs += np.log(counted / scores.shape[1])
         result.logs[stuck | (result.logs < floor)] = -np.inf
         finished = bool(np.all((levels == 0) | np.isinf(result.logs)))
 
