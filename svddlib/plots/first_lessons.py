@@ -44,15 +44,12 @@ def label_weights(ax: Axes, X: Floats, model: SVDD) -> None:
     """Write α beside each support vector, or beside those on the boundary if there are too many to read."""
     center, taken = model.alpha_ @ X, list(X[model.support_])
     for i in model.support_ if len(model.support_) <= _MOST_LABELS else model.boundary_:
-        outwards = (X[i] - center) / (np.linalg.norm(X[i] - center) or 1.0)
-        places = X[i] + np.arange(1, 4, 0.25)[:, None] * outwards * _LABEL_SIZE
+        # Straight outwards from the centre if there is room, or else turned to one side.
+        angles = np.arctan2(*(X[i] - center)[::-1]) + np.radians([0, 45, -45, 90, -90, 135, -135, 180])
+        places = X[i] + np.column_stack([np.cos(angles), np.sin(angles)]) * _LABEL_SIZE
         free = (place for place in places if (np.abs(place - taken) / _LABEL_SIZE).max(axis=1).min() > 0.7)
         x, y = next(free, places[0])
-        if (x, y) != tuple(places[0]):
-            ax.plot(
-                *np.transpose([X[i], [x, y] - 0.6 * outwards * _LABEL_SIZE]), color=COLORS["grey"], lw=0.6
-            )
-        taken += [np.array([x + side * 0.3 * _LABEL_SIZE[0], y]) for side in (-1, 1)]
+        taken += [np.array([x + side * 0.4 * _LABEL_SIZE[0], y]) for side in (-1, 1)]
         ax.text(x, y, f"{model.alpha_[i]:.2f}", size=9, ha="center", va="center", clip_on=True, zorder=5)
 
 

@@ -48,6 +48,7 @@ STYLE = """\
 article details { margin: 1em 0; padding: .4em 1em; border-left: 3px solid var(--color-brand-primary); }
 article summary { cursor: pointer; }
 .cell_input pre, details pre { white-space: pre-wrap; }
+@media (min-width: 94em) { .content { width: 58em; } }
 .cell_output img { background: white; }
 .cell_output .text_html { overflow-x: auto; }
 """

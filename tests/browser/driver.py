@@ -36,6 +36,13 @@ def chromium():
             browser.close()
 
 
+def _details(home):
+    """What the server says of itself, once it listens and has written all of it."""
+    text = "".join(file.read_text() for file in home.glob("jpserver-*.json"))
+    ready = text.rstrip().endswith("}") and "is running at" in (home / "log").read_text()
+    return json.loads(text) if ready else None
+
+
 @contextmanager
 def server(folder):
     """Run `svdd lab` on a folder, apart from the user's settings. Yield the server's details."""
@@ -53,11 +60,11 @@ def server(folder):
         process = subprocess.Popen([*command, *options], env=env, stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + PATIENCE
-            while "is running at" not in (home / "log").read_text():
+            while not (details := _details(home)):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
                 time.sleep(0.1)
-            yield json.loads(next(home.glob("jpserver-*.json")).read_text())
+            yield details
         finally:
             process.terminate()
             process.wait(PATIENCE)

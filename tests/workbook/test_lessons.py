@@ -37,6 +37,12 @@ def test_the_first_lesson_maps_all_twelve_and_the_template():
     assert links(LESSONS[0]) >= {path.name for path in LESSONS} | {"analysis.ipynb"}
 
 
+@every_lesson
+def test_the_map_gives_its_title(path):
+    title = prose(path).splitlines()[0].removeprefix("# ")
+    assert f"[{title}]({path.name})" in prose(LESSONS[0])
+
+
 @every_notebook
 def test_is_valid_clean_and_small(path):
     notebook = notebooks.read(path)
