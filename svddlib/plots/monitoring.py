@@ -49,11 +49,11 @@ def _thinned(y: np.ndarray) -> np.ndarray:
     return np.unique(np.add(ends, size * np.arange(len(blocks))))
 
 
-def plot_trace(ax: Axes, times: Any, values: ArrayLike, **style: Any) -> None:
+def plot_trace(ax: Axes, times: Any, values: ArrayLike, color: str = COLORS["blue"]) -> None:
     """A thin line through readings in time order."""
     y = np.asarray(values, dtype=float)
     shown = _thinned(y)
-    ax.plot(positions(times)[shown], y[shown], **({"lw": 0.8, "color": COLORS["blue"]} | style))
+    ax.plot(positions(times)[shown], y[shown], lw=0.8, color=color)
 
 
 def shade(ax: Axes, spans: Iterable[Sequence[Any]], color: str = COLORS["orange"], label: str = "") -> None:

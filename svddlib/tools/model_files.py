@@ -143,9 +143,9 @@ def save_model(model: Any, path: str | PathLike[str]) -> None:
     check_is_fitted(last)
     arrays: dict[str, Any] = {}
     tree = json.dumps(_encode(model, arrays, "class"))
-    header = {"format_version": FORMAT_VERSION, "model": tree.encode(), "checksum": _checksum(tree, arrays)}
+    arrays.update(format_version=FORMAT_VERSION, model=tree.encode(), checksum=_checksum(tree, arrays))
     with atomic(Path(path)) as scratch, scratch.open("wb") as file:
-        np.savez(file, **(arrays | header))
+        np.savez(file, **arrays)
 
 
 def load_model(path: str | PathLike[str]) -> Any:

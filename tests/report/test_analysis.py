@@ -94,6 +94,7 @@ def test_a_clock_without_dates_runs_on_through_midnight(readings, as_file):
     table.loc[40:44, "flow"] += 40
     report = Report(analyse(as_file(table), train_until="0:10"))
     assert report.analysis.scores["at"].tolist() == table["at"][30:].tolist()
+    assert "no dates" in report.findings().text
     assert any("00:20" <= episode["peak"][11:16] <= "00:24" for episode in report.summary["episodes"])
 
 

@@ -131,7 +131,10 @@ class TableDetector(BaseEstimator):
         cv = KFold(FOLDS) if self.ordered else KFold(FOLDS, shuffle=True, random_state=self.random_state)
         # A column that moves in one fold only must still count when that fold is scored.
         scaler = FillAndScale(fallback=self.scaler_.scale_)
-        shared = {"false_alarm_rate": self.false_alarm_rate, "random_state": self.random_state}
+        shared: dict[str, Any] = {
+            "false_alarm_rate": self.false_alarm_rate,
+            "random_state": self.random_state,
+        }
         if self.method == "calibrated":
             self.model_: Any = svddlib.CalibratedSVDD(cv=cv, preprocessor=scaler, **shared).fit(X)
             return self.model_.oof_scores_ - self.model_.offset_, self.model_.oof_folds_

@@ -223,6 +223,8 @@ def _data(facts: Facts) -> Iterator[Finding]:
         if n := file["rows_without_time"]:
             detail = "Such rows are kept, but appear in no chart and no episode."
             yield Finding(f"No readable time for {count(n, 'row')} of {file['name']}.", detail)
+    if facts["clock_only"]:
+        yield Finding("The times have no dates.", "The first day of each file is shown as 1900-01-01.")
     guessed = [
         name for name, why in facts["left_out"].items() if why in ("looks like a label", "an identifier")
     ]

@@ -121,7 +121,8 @@ def _distributions(analysis: Analysis, facts: Facts) -> Iterator[Drawing]:
 
         is_other = np.repeat([0, 1], [len(normal), len(other)])
         point = facts["labels"]["false_alarm_rate"], 1 - facts["labels"]["miss_rate"]
-        draw.plot_roc(axes[1], *roc_curve(is_other, -np.concatenate([normal, other]))[:2], point)
+        false_alarms, detections, _ = roc_curve(is_other, -np.concatenate([normal, other]))
+        draw.plot_roc(axes[1], false_alarms, detections, point)
         caption = (
             "Left: the less the two groups overlap, the better. Right: the ROC curve shows what every "
             "possible threshold would reject, the dot is ours, and the dotted line is chance."
@@ -137,7 +138,7 @@ def _map(analysis: Analysis, facts: Facts) -> Iterator[Drawing]:
         figure = Figure((_WIDTH, 4.2))
         rows = [f"{row:,}" for row in analysis.scores["row"].iloc[top]]
         draw.plot_departures(figure.subplots(), away[:, shown], rows, [facts["features"][j] for j in shown])
-        caption = "Red is higher and blue lower than in similar training rows. Like rows may share a cause."
+        caption = "Red is higher and blue lower than in similar training rows. Rows alike may share a cause."
         yield "What sets the most unusual rows apart", caption, figure
 
 

@@ -221,6 +221,7 @@ def summarise(analysis: Analysis) -> Facts:
         "only_in_new": [name for name in analysis.scored.columns if find_column(known, name) is None],
         "unwatched": [n for n in detector.constants_ if find_column(analysis.scored.columns, n) is None],
         "time_column": " + ".join(analysis.roles.time) or None,
+        "clock_only": any(analysis.table[name].dtype.kind == "O" for name in analysis.roles.time[:1]),
         "labels": _labels(analysis),
         "shifted_columns": _shifted_columns(analysis),
         "constants_moved": _constants_moved(analysis, timeline(analysis.scored, detector)),
