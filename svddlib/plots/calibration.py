@@ -24,12 +24,13 @@ def plot_strips(ax: Axes, groups: list[NDArray[np.float64]], threshold: float) -
 
     A score to the left of the axes is drawn at their edge.
     """
+    left, right = ax.get_xlim()
     for height, scores in enumerate(groups):
-        x = np.maximum(scores, ax.get_xlim()[0])
+        x = np.maximum(scores, left + 0.01 * (right - left))
         y = height + np.random.default_rng(0).uniform(-0.3, 0.3, len(x))
         rejected = scores < threshold
         ax.plot(x[~rejected], y[~rejected], **MARKERS["inside"])
-        ax.plot(x[rejected], y[rejected], clip_on=False, **MARKERS["outside"] | {"ms": 4, "mew": 1.2})
+        ax.plot(x[rejected], y[rejected], **MARKERS["outside"] | {"ms": 4, "mew": 1.2})
     ax.axvline(threshold, color=COLORS["blue"])
 
 
