@@ -30,7 +30,7 @@ def plot_strips(ax: Axes, groups: list[NDArray[np.float64]], threshold: float) -
         y = height + np.random.default_rng(0).uniform(-0.3, 0.3, len(x))
         rejected = scores < threshold
         ax.plot(x[~rejected], y[~rejected], **MARKERS["inside"])
-        ax.plot(x[rejected], y[rejected], **MARKERS["outside"] | {"ms": 4, "mew": 1.2})
+        ax.plot(x[rejected], y[rejected], "x", ms=4, mew=1.2, color=COLORS["red"])
     ax.axvline(threshold, color=COLORS["blue"])
 
 

@@ -20,7 +20,7 @@ from svddlib.points import merge
 from svddlib.selection.views import Unskew, Whiten, tame
 
 COARSE_ROWS = 1000  # A wide kernel has no detail that more rows could fill in.
-FINE_ROWS = 2000  # More rows are shared among several fine SVDDs, so that fitting time is linear in N.
+FINE_ROWS = 2000  # More rows are shared among several fine SVDDs, so that solving is linear in N.
 _LEAST_SPREAD = 1e-3  # Scores are logarithms, so this is a change of 0.1% in the kernel sum.
 _ROUNDING = 1e-9
 
