@@ -7,8 +7,8 @@ from typing import Any
 
 import joblib
 
-from svddlib.tools.batch.inputs import library_fingerprint
 from svddlib.tools.batch.kernels import LAUNCHER
+from svddlib.tools.batch.worker import get_ready
 
 
 def _parallel(backend: Any, jobs: int) -> joblib.Parallel:
@@ -49,18 +49,21 @@ def cluster(address: str, jobs: int | None, library: str) -> Iterator[joblib.Par
             return future
 
     try:
-        client = Client(address, timeout=10)
+        client = Client(address, timeout=30)
     except (OSError, ValueError) as error:
         raise ValueError(f"No Dask scheduler answers at {address}: {error}") from error
     # Input files travel inside the tasks, on purpose.
     with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
         try:
             client.wait_for_workers(1, timeout=60)
-            found = client.run(library_fingerprint)
+            client.run_on_scheduler(get_ready)
+            found = client.run(get_ready)
         except TimeoutError as error:
             raise ValueError(f"The scheduler has no workers. Start one: dask worker {address}") from error
         except ImportError as error:
-            raise ValueError(f"Install this svddlib on every worker of {address}: {error}.") from error
+            raise ValueError(
+                f"Install this svddlib on the scheduler {address} and its workers: {error}."
+            ) from error
         if others := [worker for worker, theirs in found.items() if theirs != library]:
             raise ValueError(f"These workers have another version of svddlib: {', '.join(others)}.")
         try:

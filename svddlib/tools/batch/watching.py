@@ -40,7 +40,7 @@ def load_ipython_extension(shell: Any) -> None:
     descriptor = os.open(log, os.O_WRONLY | os.O_APPEND)
     python = [sysconfig.get_path(part) for part in ("stdlib", "scripts")]
     # The run's key covers its own folder and the library. The rest is not data.
-    ignored = {*map(Path, [log.parent.resolve(), DATA, *svddlib.__path__, *python, *_SYSTEM])}
+    ignored = {*map(Path, [str(log.parent.resolve()), str(DATA), *svddlib.__path__, *python, *_SYSTEM])}
     seen = set()
 
     def note(event: str, arguments: tuple) -> None:

@@ -20,6 +20,7 @@ from papermill.execute import raise_for_execution_errors, remove_error_markers
 from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
+from svddlib.tools.batch.inputs import library_fingerprint
 from svddlib.tools.batch.kernels import new_kernel
 from svddlib.tools.batch.watching import LOG_VARIABLE, stamps_in
 from svddlib.tools.notebooks import clean
@@ -51,6 +52,14 @@ class Outcome:
     reads: dict[str, list[int]] = field(default_factory=dict)
     notebook: str = ""
     files: dict[str, bytes] = field(default_factory=dict)
+
+
+def get_ready() -> str:
+    """This machine's `library_fingerprint`. To call it is to import all that a job needs.
+
+    A Dask scheduler that imports while input files arrive stops reading, and may lose the connection.
+    """
+    return library_fingerprint()
 
 
 def execute(job: Job) -> Outcome:
