@@ -25,7 +25,7 @@ def duration(seconds: float) -> str:
 def ratio(peer: float, ours: float) -> str:
     """How many times faster we are."""
     times = peer / ours
-    return f"{times:.1f}×" if times < 10 else f"{times:,.0f}×"
+    return f"{times:.2g}×" if times < 1 else f"{times:.1f}×" if times < 10 else f"{times:,.0f}×"
 
 
 class Table:
