@@ -48,11 +48,11 @@ dependencies:
   # The tests.
   - hatchling>=1.27
   - hypothesis>=6.100
-  - import-linter>=2.1
   - mypy>=1.11
   - pytest>=8.2
   - pytest-xdist>=3.6
   - ruff>=0.9
   - pip:
+      - import-linter>=2.1
       - playwright>=1.45
       - --editable .
