@@ -205,6 +205,7 @@ def test_time_zones():
         ("a,b\n1,5,2,5\n3,5,4,5\n", "Line 2 has more cells"),
         ("Title\na,b\n" + "1,2\n" * 500 + "1,2,3\n", "Line 503 has more cells"),
         ('a,b\n1,"2\n3,4\n', "quotation mark"),
+        ('"Pump 5\na,b\n1,2\n3,4\n', "quotation mark"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 an old xls", "Save it as CSV or xlsx"),
         (bytes(range(256)) * 4, "neither plain text"),
@@ -245,3 +246,38 @@ def test_what_pandas_writes_is_read_back(rows, dialect):
 def test_written_text_cannot_run_in_a_spreadsheet():
     frame = pd.DataFrame({"=name": ["=1+1", " @cmd", "a\r=2"], "x": [-1.5, 2, 3]})
     assert csv_text(frame) == "'=name,x\r\n'=1+1,-1.5\r\n' @cmd,2.0\r\n\"a\r=2\",3.0\r\n"
+
+
+ROWS = "".join(f"{i}.5,{i % 7}.25,{i % 3}\n" for i in range(200))
+
+
+@pytest.mark.parametrize("rows", [ROWS, ROWS[: ROWS.index("30.5")]], ids=["long", "short"])
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("Report, plant 1, line 2, January, final\nDate:,2024-01-01\n\n", ""),
+        ("", "\nExported by X, on 2024-01-01\nPage 1 of 1\n"),
+        ("", "Exported by,2024-01-01,\n"),
+        ("", "Checked by Q, R, S, T, and U\n"),
+        ("", "Total (all),600,600\nAverage,10,10\nStd. dev.,1,1\n"),
+    ],
+)
+def test_titles_and_footers_of_any_width_are_skipped_and_noted(rows, above, below):
+    table = read_table(io.BytesIO(f"{above}a,b,c\n{rows}{below}".encode()))
+    assert list(table) == ["a", "b", "c"] and table.attrs["notes"] and not table.attrs["words"]
+    assert table.to_numpy().tolist() == [list(map(float, row.split(","))) for row in rows.split()]
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"),
+    [
+        ("\nEnd of report", 200),
+        (",,,\nEnd of report,,,", 200),
+        ("p200,,,", 201),
+        ("p200,Off,Off,Off", 201),
+        ('"p200, which has\ntwo lines",1,2,3', 201),
+    ],
+)
+def test_a_remark_below_a_text_column_is_told_from_a_row_without_readings(last, rows):
+    lines = "".join(f"p{i},{row}\n" for i, row in enumerate(ROWS.split()))
+    assert len(read_table(io.BytesIO(f"part,a,b,c\n{lines}{last}\n".encode()))) == rows

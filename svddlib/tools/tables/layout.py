@@ -1,11 +1,9 @@
 """Finding the table in a text: its separator, its header and its first row of data."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice, pairwise
 
 from svddlib.tools.tables.limits import check_shape
@@ -13,25 +11,26 @@ from svddlib.tools.tables.numbers import decimal_marks, is_gap
 from svddlib.tools.tables.times import CLOCK, is_time
 
 SAMPLE_ROWS = 150
+NO_ROWS = "It has a header but no rows of data."
+UNCLOSED = "A quotation mark is opened and never closed."
 Row = list[str]
-_PLAIN = re.compile(r"-?\d+[.,]?\d*")  # nearly every cell, and quick to test
 
 
 @dataclass
 class Layout:
-    """Where the table is. `columns` holds the first cells of each column."""
+    """Where the table is. `body` is the text of its rows, and `columns` holds each column's first cells."""
 
     separator: str
     names: list[str]
     first_line: int
+    body: str
     columns: list[list[str]]
     notes: list[str]
 
 
-@lru_cache(maxsize=4096)
 def is_value(cell: str) -> bool:
     """Whether the cell is a number, a date or a time of day."""
-    return bool(_PLAIN.fullmatch(cell) or decimal_marks(cell) or is_time(cell) or CLOCK.fullmatch(cell))
+    return bool(decimal_marks(cell) or is_time(cell) or CLOCK.fullmatch(cell))
 
 
 def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
@@ -40,9 +39,33 @@ def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
     rows, ends = [], []
     for row in islice(reader, SAMPLE_ROWS):
         check_shape(1, len(row))
-        rows.append([cell.strip() for cell in row])
+        rows.append(list(map(str.strip, row)))
         ends.append(reader.line_num)
     return rows, ends
+
+
+def _first_lines(text: str) -> list[str]:
+    found = islice(re.finditer(r".*\n|.+", text[:4_000_000]), 3 * SAMPLE_ROWS)
+    return [line[0] for line in found] or [""]
+
+
+def _without_remarks(text: str, separator: str, widths: set[int]) -> tuple[str, list[str]]:
+    """Cut off the last lines that hold no value and are not as wide as a row, and give notes of them."""
+    end, notes = len(text), []
+    while widths and len(notes) < SAMPLE_ROWS and (start := text.rfind("\n", 0, end)) > 0:
+        line = text[start + 1 : end]
+        if line.strip():
+            row = _sample([line], separator)[0][0]
+            if line.count('"') % 2 or len(row) in widths or any(map(is_value, row)) or all(map(is_gap, row)):
+                break
+            notes.append(footer_note(next(filter(None, row))))
+        end = start
+    return text[:end] if notes else text, notes
+
+
+def footer_note(first: str) -> str:
+    """What to tell the user of a row below the table."""
+    return f"A last row that begins {first[:80]!r} was skipped."
 
 
 def _separator(lines: list[str]) -> str:
@@ -64,9 +87,9 @@ def _separator(lines: list[str]) -> str:
         single = all(is_value(line.strip()) or is_gap(line) for line in filled)
         return " " if not single and merit(" ")[0] > len(filled) else ","
     # A lone column of numbers with decimal commas has a name without a comma.
-    titles = [line for line in lines if line.strip() and not is_value(line.strip())]
-    lone = titles and all(re.fullmatch(r"[+-]?\d+(,\d+)?\s*", x) for x in filled)
-    return ";" if lone and not any(line.count(",") for line in titles) else best
+    lone = all(re.fullmatch(r"[+-]?\d+(,\d+)?\s*", line) for line in filled)
+    titles = [line for line in lines if lone and line.strip() and not is_value(line.strip())]
+    return ";" if titles and not any("," in line for line in titles) else best
 
 
 def _counts_up(row: Row) -> bool:
@@ -84,8 +107,8 @@ def _has_numbers_for_names(first: Row, rest: list[Row], valued: list[int]) -> bo
     return len(head) >= 5 and _counts_up(head) and not any(map(_counts_up, others))
 
 
-def _header_and_start(rows: list[Row]) -> tuple[int | None, int]:
-    """The indices of the row of names, if there is one, and of the first row of data."""
+def _header_and_start(rows: list[Row], width: int) -> tuple[int | None, int]:
+    """The indices of the row of names, if there is one, and of the first row of data, `width` cells wide."""
     filled = [i for i, row in enumerate(rows) if any(row)]
     body = [rows[i] for i in filled[len(filled) // 2 :]]
     cells = [[cell for cell in column if not is_gap(cell)] for column in zip(*body[-25:], strict=True)]
@@ -118,6 +141,7 @@ def _header_and_start(rows: list[Row]) -> tuple[int | None, int]:
             return first, first + 1
         return None, first
     # Group names above the header and units below it are sparser, or repeat themselves.
+    wordy = [i for i in wordy if not any(rows[i][width:])] or wordy  # a title can hold many separators
     header = max(wordy, key=lambda i: (names(i), -values(i), sum(not any(row) for row in rows[:i]), -i))
     start = header + 1
     while (
@@ -137,15 +161,18 @@ def _is_units(row: Row, body: list[Row], used: list[int], valued: list[int]) -> 
 
 def find_layout(text: str, separator: str | None = None) -> Layout:
     """Work out the layout from the first rows of a text."""
-    lines = list(islice(io.StringIO(text[:4_000_000]), 3 * SAMPLE_ROWS)) or [""]
+    lines = _first_lines(text)
     separator = separator or _separator(lines)
     ragged, ends = _sample(lines, separator)
+    widths = {len(row) for row in ragged[len(ragged) // 2 :] if any(map(is_value, row))}
+    text, notes = _without_remarks(text, separator, widths)
+    if notes:
+        ragged, ends = _sample(_first_lines(text), separator)
     if not any(map(any, ragged)):
         raise ValueError("It has no rows of data.")
     width = max(map(len, ragged))
     rows = [row + [""] * (width - len(row)) for row in ragged]
-    header, start = _header_and_start(rows)
-    notes = []
+    header, start = _header_and_start(rows, max(widths, default=width))
     if above := sum(map(any, rows[: start if header is None else header])):
         notes.append(f"Lines above the table, skipped: {above}.")
     if header is None:
@@ -155,8 +182,12 @@ def find_layout(text: str, separator: str | None = None) -> Layout:
             notes.append("A row of units below the header was skipped.")
         _check_widths(ragged[start:], ends[start:], len(ragged[header]))
     names = rows[header] if header is not None else [""] * width
-    columns = [[row[j] for row in rows[start:] if row[j]] for j in range(width)]
-    return Layout(separator, _distinct(names), ends[start - 1] if start else 0, columns, notes)
+    columns = [list(filter(None, column[start:])) for column in zip(*rows, strict=True)]
+    first_line = ends[start - 1] if start else 0
+    body = text[sum(map(len, lines[:first_line])) :]
+    if not body or body.isspace():
+        raise ValueError(UNCLOSED if text.count('"') % 2 else NO_ROWS)
+    return Layout(separator, _distinct(names), first_line, body, columns, notes)
 
 
 def too_many_cells(line: int, names: int) -> ValueError:

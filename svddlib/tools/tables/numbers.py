@@ -15,6 +15,8 @@ _GAP = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"^[$€£¥] ?|(?<=\d)(?: ?[%€$£]| ?°[CF]?| [^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?[23]?)$")
+# Nearly every cell, and quick to test. Three digits after the mark could be thousands.
+_PLAIN = re.compile(r"-?\d+(?:([.,])(?:\d\d?|\d{4,}))?")
 _NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
 
 
@@ -44,6 +46,8 @@ def is_gap(cell: str) -> bool:
 
 def decimal_marks(cell: str) -> str:
     """The decimal marks under which the cell is a number: ".", ",", both or neither."""
+    if plain := _PLAIN.fullmatch(cell):
+        return plain[1] or ".,"
     number = _bare(cell)[0]
     return "".join(mark for mark, grammar in _NUMBER.items() if grammar.fullmatch(number))
 

@@ -12,7 +12,15 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from svddlib.tools.tables.layout import Layout, find_layout, is_value, too_many_cells
+from svddlib.tools.tables.layout import (
+    NO_ROWS,
+    UNCLOSED,
+    Layout,
+    find_layout,
+    footer_note,
+    is_value,
+    too_many_cells,
+)
 from svddlib.tools.tables.limits import MAX_BYTES, check_bytes, check_shape
 from svddlib.tools.tables.names import find_column
 from svddlib.tools.tables.numbers import assumed_mark, decimal_marks, evident_mark, is_gap, to_numbers
@@ -21,7 +29,11 @@ from svddlib.tools.tables.workbooks import sheet_as_text
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods files start, and xls files
 _MARKS = {None: None, "point": ".", "comma": ","}
-_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean|min(imum)?|max(imum)?):?", re.I)
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|min(imum)?|max(imum)?|count"
+    r"|std|(st|std|standard)\.? ?dev(iation)?)\.?( ?\(.*\))?:?",
+    re.IGNORECASE,
+)
 
 
 def read_table(
@@ -68,7 +80,7 @@ def read_table(
         sample = (cell for column in layout.columns for cell in column[: 2 + 1000 // len(layout.columns)])
         mark = _MARKS[decimal] or evident_mark(sample)
         kept = _named(layout.names, text)
-        frame = _cells(content, layout, mark, kept)
+        frame = _cells(layout, mark, kept)
         notes += layout.notes
         frame = _without_filler(frame, layout, notes)
         _convert(frame, layout, mark, kept, date_order)
@@ -104,12 +116,13 @@ def _text_of(data: bytes, sheet: str | None) -> tuple[str, str | None, list[str]
     content = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in content:
         raise ValueError("It is neither plain text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
-    return content.replace("\r\n", "\n").replace("\r", "\n"), None, []
+    return content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content, None, []
 
 
-def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str | None]) -> pd.DataFrame:
+def _cells(layout: Layout, mark: str | None, kept: Collection[str | None]) -> pd.DataFrame:
     """Parse the rows. Columns of plain numbers come out numeric, and all others as text."""
-    check_shape(content.count("\n"), len(layout.names))
+    body = layout.body.encode()
+    check_shape(body.count(b"\n"), len(layout.names))
     # The fast parser must not settle 1.234 where no cell has told the mark, or where it cannot use that mark.
     undecided = mark == layout.separator or (mark is None and layout.separator != ",")
     as_text = [
@@ -117,12 +130,9 @@ def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str 
         for name, cells in zip(layout.names, layout.columns, strict=True)
         if name in kept or (cells and (undecided or cells[0].lower() in ("true", "false")))
     ]
-    body = content.split("\n", layout.first_line)[layout.first_line :]
-    if not body or not body[0].strip():
-        raise ValueError("It has a header but no rows of data.")
     try:
         frame = pd.read_csv(
-            io.BytesIO(body[0].encode()),
+            io.BytesIO(body),
             sep=r"\s+" if layout.separator == " " else layout.separator,
             names=layout.names,
             decimal=mark if mark and mark != layout.separator else ".",
@@ -135,41 +145,50 @@ def _cells(content: str, layout: Layout, mark: str | None, kept: Collection[str 
     except pd.errors.ParserError as error:
         if long := re.search(r"in line (\d+), saw", str(error)):
             raise too_many_cells(int(long[1]) + layout.first_line, len(layout.names)) from error
-        raise ValueError(f"A quotation mark is opened and never closed ({str(error).strip()}).") from error
+        raise ValueError(f"{UNCLOSED} {str(error).strip()}.") from error
     for name, kind in frame.dtypes.items():
         if kind.kind not in "iuf":
             cells = frame[name].to_numpy(dtype=object, na_value="").tolist()
-            frame[name] = pd.Series([str(cell).strip() or np.nan for cell in cells], dtype=object)
+            stripped = np.fromiter(map(str.strip, map(str, cells)), object, len(cells))
+            stripped[stripped == ""] = np.nan
+            frame[name] = pd.Series(stripped, dtype=object, copy=False)
     return frame
 
 
 def _without_filler(frame: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.DataFrame:
     """Drop what is no part of the data: empty rows, repeated headers, totals and nameless empty columns."""
-    empty = frame.isna().all(axis=1)
-    if inner := int(empty[~empty[::-1].cummin()[::-1]].sum()):
+    empty = frame.iloc[:, 0].isna().to_numpy(copy=True)
+    if empty.any():
+        empty[empty] = frame[empty].isna().all(axis=1)
+    if inner := np.trim_zeros(~empty, "b").size - (~empty).sum():
         notes.append(f"Empty rows, skipped: {inner}.")
-    named = [name for name in frame.columns if not re.fullmatch(r"column \d+", name)][:3]
-    repeated = (frame[named] == named).all(axis=1) & bool(named)
+    nameless = [name for name in layout.names if re.fullmatch(r"column \d+", name)]
+    named = [name for name in layout.names[: len(nameless) + 3] if name not in nameless][:3]
+    repeated = np.full(len(frame), bool(named))
+    for name in named:
+        repeated[repeated] = frame[name].to_numpy()[repeated].astype(object, copy=False) == name
     if repeated.any():
         notes.append(f"Repeats of the header, skipped: {repeated.sum()}.")
-    frame = frame[~(empty | repeated)]
+    frame = frame[~(empty | repeated)] if empty.any() or repeated.any() else frame
     while len(frame) > 1 and _is_footer(frame, layout):
-        notes.append(f"A last row that begins {frame.iloc[-1].dropna().iloc[0]!r} was skipped.")
+        notes.append(footer_note(frame.iloc[-1].dropna().iloc[0]))
         frame = frame.iloc[:-1]
     if frame.empty:
-        raise ValueError("It has a header but no rows of data.")
-    nameless = [name for name in frame.columns if re.fullmatch(r"column \d+", name)]
+        raise ValueError(NO_ROWS)
     return frame.drop(columns=[name for name in nameless if frame[name].isna().all()]).reset_index(drop=True)
 
 
 def _is_footer(frame: pd.DataFrame, layout: Layout) -> bool:
-    """Whether the last row is a total, or a lone remark in a column of values."""
+    """Whether the last row is a total, or a remark: words in a column of values, or below an empty row."""
     cells = frame.iloc[-1].dropna()
     name, first = cells.index[0], cells.iloc[0]
     if not isinstance(first, str) or is_value(first) or is_gap(first) or (frame[name] == first).sum() > 1:
         return False
     above = layout.columns[layout.names.index(name)]
-    remark = len(cells) == 1 < frame.shape[1] and 2 * sum(map(is_value, above)) > len(above)
+    apart = len(cells) == 1 and frame.index[-1] > frame.index[-2] + 1
+    # A row of readings that failed repeats its word, or has the usual words for a gap.
+    words = cells.is_unique and all(isinstance(c, str) and not (decimal_marks(c) or is_gap(c)) for c in cells)
+    remark = words and frame.shape[1] > 1 and (apart or 2 * sum(map(is_value, above)) > len(above))
     return remark or _SUMMARY.fullmatch(first) is not None
 
 
@@ -186,8 +205,7 @@ def _convert(
     dated = (evident_order(raw[name]) for name in raw if kinds[name] == "time")
     order = order or next(filter(None, dated), None)
     words = {}
-    for name in frame.columns:
-        cells = frame[name]
+    for name, cells in frame.items():
         if kinds.get(name) == "number":
             values = to_numbers(cells, mark)
         elif kinds.get(name) == "time":
@@ -199,8 +217,7 @@ def _convert(
             values = cells.mask(np.isinf(cells))
         else:
             continue
-        lost = cells[values.isna()].dropna().astype(str).value_counts()
-        if len(lost):
+        if values.hasnans and len(lost := cells[values.isna()].dropna().astype(str).value_counts()):
             words[name] = {**lost[:5].to_dict(), **({"others": int(lost[5:].sum())} if len(lost) > 5 else {})}
         frame[name] = values
     frame.attrs.update(words=words, date_order=order)
@@ -208,8 +225,8 @@ def _convert(
 
 def _kind(cells: pd.Series) -> str:
     """Whether a column of text cells holds mostly numbers, times, or text, judged on a spread of cells."""
-    cells = cells.dropna()
-    sample = cells.iloc[:: 1 + len(cells) // 200].tolist()
+    filled = cells.dropna().to_numpy()
+    sample = filled[:: 1 + len(filled) // 200].tolist()
     telling = [cell for cell in sample if not is_gap(cell)]
     if 2 * sum(map(is_time, telling)) > len(telling):
         return "time"

@@ -22,7 +22,8 @@ def is_time(cell: str) -> bool:
 
 def _ending_in_the_year(cells: pd.Series) -> dict[str, re.Match[str]]:
     """The distinct dates such as 31/01/2024, by the first ten characters of their cells."""
-    starts = dict.fromkeys(cells.to_numpy(object).astype("U10").tolist())
+    lines = "\n" + "\n".join(cells.to_numpy(object, na_value="").tolist())
+    starts = dict.fromkeys(re.findall(r"\n(?=\d\d?[-/.])(.{1,10})", lines))
     return {start: date for start in starts if (date := re.match(_YEAR_LAST, start))}
 
 
@@ -71,6 +72,8 @@ def to_times(cells: pd.Series, order: str | None = None) -> pd.Series:
     times = _parse(cells, "ISO8601")
     # Next comes the one format of the first cell that is left, which is quick, and last each cell singly.
     for spelling in (None, "mixed"):
+        if not times.hasnans:
+            break
         left = cells[times.isna()].dropna()
         left = left[left.map(is_time).astype(bool)]
         if len(left) and (more := _parse(left, spelling)).notna().any():
