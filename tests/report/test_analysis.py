@@ -182,3 +182,10 @@ def test_percentages_never_round_to_none_or_all():
     assert list(map(percent, [0, 0.0002, 0.046, 0.1, 0.356, 0.9996, 1])) == [
         "0%", "0.02%", "4.6%", "10%", "36%", "99.96%", "100%",
     ]  # fmt: skip
+
+
+def test_features_that_could_be_labels_or_ids_are_named(readings, as_file):
+    rng = np.random.default_rng(0)
+    table = readings(60).assign(k=rng.choice([2, 4], 60), q=7919 * rng.permutation(60), n=rng.poisson(3, 60))
+    text = Report(analyse(as_file(table))).findings().text
+    assert "could be labels or identifiers: k (two values), q (never repeats)." in text

@@ -94,6 +94,7 @@ def test_the_plants_fault_shows_in_a_constant_column():
     moves = {move["column"]: move for move in summary["constants_moved"]}
     assert list(moves) == ["tag82", "tag94"]
     assert moves["tag82"]["periods"] == [["2018-01-02 06:30:00", "2018-01-02 09:10:00"]]
+    assert summary["findings"][0]["headline"].endswith("2018-01-02 06:30:00 to 2018-01-02 09:10:00.")
     assert summary["n_outliers"] < moves["tag94"]["rows"] == 380
     assert len(analysis.scores) == 865 and np.isfinite(analysis.scores["score"]).all()
 

@@ -12,13 +12,17 @@ from svddlib.tools.tables.names import find_column, name_words
 
 _ID = {"id", "uid", "uuid", "guid"}
 _NUMBERING = {"no", "nr", "num", "number", "code", "key", "index", "idx", "serial", "row", "line", "#",
-              "ref", "barcode"}  # fmt: skip
+              "ref", "barcode", "accession", "mrn", "badge"}  # fmt: skip
 _ITEMS = {"sample", "record", "batch", "lot", "order", "part", "unit", "item", "case", "patient", "subject",
           "customer", "account", "ticket", "invoice", "run", "zip", "postcode", "sku", "sn",
           "machine", "device", "asset", "station", "site", "operator", "employee", "product"}  # fmt: skip
 _LABELS = {"label", "labels", "class", "target", "anomaly", "anomalous", "abnormal", "outlier", "changepoint",
            "fault", "faulty", "failure", "failed", "defect", "defective", "attack", "fraud", "diagnosis",
-           "outcome", "truth", "malignant", "species", "category"}  # fmt: skip
+           "outcome", "truth", "malignant", "species", "category", "lbl", "gt", "verdict", "churn",
+           "classe", "klasse", "cluster"}  # fmt: skip
+# These name a label only when they stand alone, or after "is": `normal force` and `pass count` are measured.
+_VERDICTS = {"y", "status", "result", "type", "group", "ok", "nok", "good", "bad", "normal", "pass", "passed",
+             "fail", "flag", "flagged", "broken", "healthy", "reject", "rejected", "valid"}  # fmt: skip
 
 
 @dataclass
@@ -34,7 +38,10 @@ class Roles:
 def named_as_id(name: str) -> bool:
     """Whether the name alone marks an identifier. `ID fan speed` and `bore ID (mm)` are measurements."""
     words = name_words(name)
-    return words[-1] in _ID or (words[0] in _ID and (len(words) == 2 and words[1] in _ITEMS | _NUMBERING))
+    last = words[-1].rstrip("0123456789")
+    if last in _ID or (last.endswith("id") and last[:-2] in _ITEMS | {"row", "user"}):
+        return True
+    return words[0] in _ID and len(words) == 2 and words[1] in _ITEMS | _NUMBERING
 
 
 def require_column(names: Collection[str], wanted: str, purpose: str) -> str:
@@ -57,16 +64,27 @@ def _is_numeric_id(name: str, values: np.ndarray) -> bool:
     if not _is_whole(values):
         return False
     distinct = len(np.unique(values))
-    if set(words) <= _NUMBERING | _ITEMS or (words[-1] in _NUMBERING and distinct > 0.9 * len(values)):
+    named = words[-1] in _NUMBERING or (words[0] in _ID and len(words) == 2)
+    if set(words) <= _NUMBERING | _ITEMS or (named and distinct > 0.9 * len(values)):
         return True
-    # Whole numbers that never repeat, and either only rise or nearly fill their range, count the rows.
-    return distinct == len(values) >= 20 and bool((steps > 0).all() or np.ptp(values) < 2 * len(values))
+    # Whole numbers that never repeat, and either run one way or nearly fill their range, count the rows.
+    one_way = (steps > 0).all() or (steps < 0).all()
+    return distinct == len(values) >= 20 and bool(one_way or np.ptp(values) < 2 * len(values))
 
 
 def _is_label(name: str, values: np.ndarray) -> bool:
     words = name_words(name)
-    named = bool(_LABELS & set(words)) or words in (["y"], ["status"], ["result"], ["type"], ["group"])
+    named = bool(_LABELS & set(words)) or set(words) <= _VERDICTS | {"is", "true"}
     return named and _is_whole(values) and len(np.unique(values)) <= min(20, max(2, len(values) / 4))
+
+
+def doubt_about(cells: pd.Series) -> str | None:
+    """Why a column that is used as a feature could still be a label or an identifier."""
+    values = cells.dropna().to_numpy(float)
+    if not _is_whole(values):
+        return None
+    distinct = len(np.unique(values))
+    return "two values" if distinct == 2 else "never repeats" if distinct == len(values) >= 30 else None
 
 
 def assign_roles(

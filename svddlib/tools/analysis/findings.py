@@ -114,7 +114,7 @@ def _episodes(facts: Facts) -> Iterator[Finding]:
                 urgent=facts["n_beyond_training"] >= 3,
             )
     elif episodes is not None and facts["n_outliers"]:
-        yield Finding("No episodes.", "The alarms are scattered: no three of them come in a row.")
+        yield Finding("No episodes of alarms.", "The alarms are scattered: no three of them come in a row.")
 
 
 def _constants(facts: Facts) -> Iterator[Finding]:
@@ -123,10 +123,13 @@ def _constants(facts: Facts) -> Iterator[Finding]:
         periods = listing((a if a == b else f"{a} to {b}" for a, b in move["periods"]), 3, "; ")
         value = move["training_value"]
         ends = dict.fromkeys(figure(move[end], move[end] - value) for end in ("lowest", "highest"))
-        when = f"When: {periods}" if periods else f"The first is row {move['first_row']:,}"
+        once = f": {periods}" if len(move["periods"]) == 1 else ""
+        when = (
+            "" if once else f" When: {periods}." if periods else f" The first is row {move['first_row']:,}."
+        )
         yield Finding(
-            f"{move['column']} was constant in training, and moves in {count(move['rows'], 'row')}.",
-            f"It was always {value:.10g}, and now reads {' to '.join(ends)}. {when}. The training rows "
+            f"{move['column']} was constant in training, and moves in {count(move['rows'], 'row')}{once}.",
+            f"It was always {value:.10g}, and now reads {' to '.join(ends)}.{when} The training rows "
             "cannot tell whether this matters, so it is counted apart from the alarms.",
             urgent=True,
         )
@@ -233,16 +236,16 @@ def _data(facts: Facts) -> Iterator[Finding]:
             f"Left out, as identifiers or labels: {listing(guessed)}.",
             "If one of them is a measurement, name it with --keep. To test against a label, give --label.",
         )
-    if flags := facts["zero_one_features"]:
+    if doubts := [f"{name} ({why})" for name, why in facts["doubtful_features"].items()]:
         yield Finding(
-            f"Used as features, though they hold only 0 and 1: {listing(flags)}.",
-            "If one of them is a label and not a measurement, name it with --ignore or --label.",
+            f"Used as features, though they could be labels or identifiers: {listing(doubts)}.",
+            "These hold whole numbers. If one is not a measurement, name it with --ignore or --label.",
         )
     if names := facts["unwatched"]:
         yield Finding(f"Missing from the new rows: {listing(names)}.", "They were constant in training.")
 
 
 def findings(facts: Facts) -> list[Finding]:
-    """What a reader should know, in the order in which they should read it."""
+    """What a reader should know, the urgent things first, so that a calm count of alarms hides none."""
     parts = (_verdict, _episodes, _constants, _labels, _reliability, _data)
-    return [finding for part in parts for finding in part(facts)]
+    return sorted((finding for part in parts for finding in part(facts)), key=lambda f: not f.urgent)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from svddlib.tools.analysis import reasons
+from svddlib.tools.analysis.columns import doubt_about
 from svddlib.tools.analysis.detector import TableDetector, numbers_of
 from svddlib.tools.analysis.episodes import find_episodes
 from svddlib.tools.analysis.study import Analysis
@@ -198,7 +199,6 @@ def summarise(analysis: Analysis) -> Facts:
     held_out = detector.oof_scores_[detector.oof_folds_ >= 0]
     model, tuned = detector.model_, detector.method != "calibrated"
     known = list(analysis.table.columns)
-    two_valued = analysis.training[detector.features_].pipe(lambda X: (X.isin([0, 1]) | X.isna()).all())
     return {
         "format_version": FORMAT_VERSION,
         "mode": "ranking" if analysis.ranking_only else "screening" if analysis.screening else "monitoring",
@@ -216,7 +216,7 @@ def summarise(analysis: Analysis) -> Facts:
         "n_beyond_training": int((scores["score"] < held_out.min()).sum()),
         "files": _files(analysis),
         "features": detector.features_,
-        "zero_one_features": list(two_valued.index[two_valued]),
+        "doubtful_features": {n: why for n in detector.features_ if (why := doubt_about(analysis.table[n]))},
         "left_out": analysis.roles.left_out,
         "only_in_new": [name for name in analysis.scored.columns if find_column(known, name) is None],
         "unwatched": [n for n in detector.constants_ if find_column(analysis.scored.columns, n) is None],
