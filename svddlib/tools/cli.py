@@ -1,5 +1,9 @@
 """The `svdd` command."""
 
+import atexit
+import gc
+import sys
+
 import typer
 
 from svddlib.tools.commands import batch, book, course, lab, report, score
@@ -11,6 +15,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+@app.callback()
+def _start_quickly() -> None:
+    """Cut the fixed cost of every command, which is mostly that of its imports."""
+    # jsonschema, and so nbformat, loads this optional and slow checker of a format that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Imports make many lasting objects, which the collector would search again and again, and at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
 app.command()(lab.lab)
 app.command()(report.report)
 app.command()(score.score)

@@ -1,6 +1,5 @@
 """`svdd report`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -57,8 +56,6 @@ def report(
     With --new or --train-until, the new rows are scored. With neither, the table's own rows are ranked, and
     none is called an outlier unless a rate is given.
     """
-    # nbformat's validator loads this optional checker of web addresses, which takes longer than all the rest.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from svddlib.tools.analysis.template import run_template
 
     parameters = {
