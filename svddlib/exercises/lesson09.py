@@ -28,6 +28,8 @@ def rates(answer: Callable[..., tuple[float, float, float]]) -> str:
                     ((false_alarm + miss) / 2, false_alarm, miss),
                     "The error counts rows, so by (1) it is a weighted mean.",
                 ),
+                ((error, miss, false_alarm), "The last two are swapped: a false alarm is a rejected target."),
+                (100 * np.array([error, false_alarm, miss]), "Those are percentages. Return shares."),
             ],
         )
     return "Only the error depends on how many rows of each kind there are."

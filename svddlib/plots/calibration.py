@@ -49,7 +49,7 @@ def plot_comparison(results: pd.DataFrame, rate: float, colors: Mapping[str, str
         top.set(title=suite, xlabel="mean AUC")
         top.margins(x=0.1)
         top.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
-        bottom.set(xlabel="false alarms on new rows", xlim=(0, 1))
+        bottom.set(xlabel="false alarms on new rows", xlim=(0, 1), xticks=[0, 0.3, 0.6, 0.9])
         bottom.xaxis.set_major_formatter(PercentFormatter(1))
         bottom.axvline(rate, color=COLORS["black"], lw=1, ls="--")
     axes[0, 0].invert_yaxis()
