@@ -10,26 +10,23 @@ from svddlib.exercises.checking import exercise, expect, expect_close
 
 
 @exercise
-def weekly(rate: float, rows: int) -> str:
+def weekly(k: int, minutes: float) -> str:
     expect_close(
-        rate,
-        1 / 2016,
-        "The rate is a share of rows. How many rows are there in a week?",
+        k,
+        4,
+        "Multiply (4) by seven, and raise the whole number k until the result is at most 1.",
+        mistakes=[(3, "That gives under one false episode a day, but nearly two a week.")],
+    )
+    expect_close(
+        minutes,
+        15,
+        "k is right. An episode opens at the k-th alarm in a row, and rows are five minutes apart.",
         mistakes=[
-            (1 / 288, "That is one false alarm a day."),
-            (1 / 168, "There are twelve rows in an hour, not one."),
-            (100 / 2016, "Give the rate as a share, not as a percentage."),
+            (20, "The clock starts at the first alarm, so only k − 1 more rows must arrive."),
+            (3, "That is the delay in rows. Give it in minutes."),
         ],
-        rtol=0.01,
     )
-    expect_close(
-        rows,
-        2015,
-        "The least p-value belongs to a row that scores below every held-out row. Set it equal to q.",
-        mistakes=[(2016, "One fewer will do: the denominator in (2) is N + 1.")],
-        rtol=1e-6,
-    )
-    return "A week of training, and the threshold would still rest on one row."
+    return "That is for independent alarms. Real ones come in bursts, so count them before you promise."
 
 
 @exercise

@@ -14,8 +14,8 @@ def copies_so_far(x):
 @pytest.mark.parametrize(
     ("exercise", "answers", "hint"),
     [
-        (check.weekly, (1 / 288, 287), "a day"),
-        (check.weekly, (1 / 2016, 2016), "N + 1"),
+        (check.weekly, (3, 10), "a day"),
+        (check.weekly, (4, 20), "first alarm"),
         (check.ringing, (lambda a, k: np.convolve(a, np.ones(k), "same") == k,), "row 4 should be False"),
         (check.ringing, (lambda a, k: np.convolve(a, np.ones(k), "valid") == k,), "each of the 13 rows"),
         (check.unchanged, (copies_so_far,), "comes back"),
