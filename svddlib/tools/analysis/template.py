@@ -1,5 +1,6 @@
 """Running the analysis notebook through papermill, for `svdd report`."""
 
+import gc
 import json
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,10 @@ def run_template(parameters: dict[str, Any], out: Path, overwrite: bool) -> dict
             request_save_on_cell_execute=False,
             start_timeout=180,
             km=manager,
+            # The kernel spends most of a small report on imports, and gains as the command itself does.
+            extra_arguments=[
+                f"--IPKernelApp.code_to_run=import gc; gc.set_threshold({gc.get_threshold()[0]})"
+            ],
         )
     except papermill.PapermillExecutionError as error:
         plain = error.ename in ("ValueError", "ParameterError")
