@@ -13,6 +13,7 @@ from svddlib.tools.analysis import page
 from svddlib.tools.analysis.detector import METHODS
 from svddlib.tools.analysis.findings import percent
 from svddlib.tools.analysis.page import Report
+from svddlib.tools.analysis.scores import score_file
 from svddlib.tools.analysis.study import analyse
 
 
@@ -189,3 +190,23 @@ def test_features_that_could_be_labels_or_ids_are_named(readings, as_file):
     table = readings(60).assign(k=rng.choice([2, 4], 60), q=7919 * rng.permutation(60), n=rng.poisson(3, 60))
     text = Report(analyse(as_file(table))).findings().text
     assert "could be labels or identifiers: k (two values), q (never repeats)." in text
+
+
+@pytest.mark.parametrize("spelling", ["{:06}", "12345678901234{:04}"])
+def test_ids_reach_the_scores_as_they_were_written(readings, spelling, tmp_path):
+    serials = [spelling.format(37 * i) for i in range(60)]
+    readings(60).assign(serial=[*serials[:-1], None]).to_csv(path := tmp_path / "parts.csv", index=False)
+    analysis = analyse(path)
+    for scores in (analysis.scores, analyse(path, new=path).scores, score_file(analysis.detector, path)):
+        assert scores["serial"].dropna().tolist() == serials[:-1]
+
+
+def test_a_sensor_stuck_at_the_largest_float_gives_a_report(readings, as_file):
+    report = Report(analyse(as_file(readings(60)), new=as_file(readings(20, 1).assign(flow=1.79e308))))
+    assert report.summary["n_outliers"] == 20 and "to 1.79e+308" in report.html()
+
+
+def test_a_last_row_with_an_id_and_a_status_word_is_kept(readings, as_file):
+    table = readings(60).astype(object).assign(part=[f"p{i}" for i in range(60)])
+    table.iloc[-1, :4] = ["Off", None, None, None]
+    assert analyse(as_file(table)).scores["part"].iloc[-1] == "p59"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svddlib.tools.analysis.columns import assign_roles, named_as_id
+from svddlib.tools.analysis.columns import assign_roles
 from svddlib.tools.analysis.detector import TableDetector, numbers_of
 from svddlib.tools.analysis.timeline import times_of
 from svddlib.tools.tables import find_column, name_key, read_table
@@ -92,12 +92,7 @@ def score_file(model: Any, path: Path, **reading: Any) -> pd.DataFrame:
         return _score_plainly(model, read_table(path, **reading))
     used = {name_key(name) for name in [*model.features_, *model.constants_, *(model.time_columns or [])]}
     reading["date_order"] = reading.get("date_order") or model.date_order
-
-    def is_text(name: str) -> bool:
-        return name_key(name) not in used and (named_as_id(name) or name_key(name) not in ids)
-
-    ids = set(map(name_key, model.id_columns or []))
-    return score_table(model, read_table(path, text=is_text, **reading))
+    return score_table(model, read_table(path, text=lambda name: name_key(name) not in used, **reading))
 
 
 def remarks(scores: pd.DataFrame) -> str:

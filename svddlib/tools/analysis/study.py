@@ -125,6 +125,12 @@ def analyse(
     if not roles.measurements:
         found = "; ".join(f"{name}: {why}" for name, why in list(roles.left_out.items())[:10])
         raise ValueError(f"{table.attrs['name']} has no column of measurements ({found}). See --keep.")
+    if numeric_ids := [name for name in roles.ids if table[name].dtype.kind in "iuf"]:
+        # As numbers, they have lost their leading zeros and all but 16 digits.
+        as_text |= set(map(name_key, numeric_ids))
+        if not isinstance(data, str | PathLike):
+            data.seek(0)
+        table = read_table(data, text=is_text, **reading)
 
     times = times_of(table, roles.time)
     date_order = table.attrs["date_order"]

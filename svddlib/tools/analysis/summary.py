@@ -98,7 +98,7 @@ def _shifted_columns(analysis: Analysis) -> list[Facts]:
     if analysis.screening:
         return []
     names, scaler = analysis.detector.features_, analysis.detector.scaler_
-    medians = pd.DataFrame(numbers_of(analysis.scored, names)).median().to_numpy()
+    medians = 2 * pd.DataFrame(numbers_of(analysis.scored, names) / 2).median().to_numpy()  # cannot overflow
     shifts = scaler.transform(medians[None])[0]
     return [
         {

@@ -51,7 +51,7 @@ def _first_lines(text: str) -> list[str]:
 
 def _without_remarks(text: str, separator: str, widths: set[int]) -> tuple[str, list[str]]:
     """Cut off the last lines that hold no value and are not as wide as a row, and give notes of them."""
-    end, notes = len(text), []
+    end, notes = len(text), list[str]()
     while widths and len(notes) < SAMPLE_ROWS and (start := text.rfind("\n", 0, end)) > 0:
         line = text[start + 1 : end]
         if line.strip():

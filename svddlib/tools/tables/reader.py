@@ -124,7 +124,7 @@ def _cells(layout: Layout, mark: str | None, kept: Collection[str | None]) -> pd
     body = layout.body.encode()
     check_shape(body.count(b"\n"), len(layout.names))
     # The fast parser must not settle 1.234 where no cell has told the mark, or where it cannot use that mark.
-    undecided = mark == layout.separator or (mark is None and layout.separator != ",")
+    undecided = (mark == layout.separator or (mark is None and layout.separator != ",")) and b"." in body
     as_text = [
         name
         for name, cells in zip(layout.names, layout.columns, strict=True)
@@ -184,11 +184,12 @@ def _is_footer(frame: pd.DataFrame, layout: Layout) -> bool:
     name, first = cells.index[0], cells.iloc[0]
     if not isinstance(first, str) or is_value(first) or is_gap(first) or (frame[name] == first).sum() > 1:
         return False
-    above = layout.columns[layout.names.index(name)]
+    above = (layout.columns[layout.names.index(name)] for name in cells.index)
+    misplaced = all(2 * sum(map(is_value, column)) > len(column) for column in above)
     apart = len(cells) == 1 and frame.index[-1] > frame.index[-2] + 1
     # A row of readings that failed repeats its word, or has the usual words for a gap.
     words = cells.is_unique and all(isinstance(c, str) and not (decimal_marks(c) or is_gap(c)) for c in cells)
-    remark = words and frame.shape[1] > 1 and (apart or 2 * sum(map(is_value, above)) > len(above))
+    remark = words and frame.shape[1] > 1 and (misplaced or apart)
     return remark or _SUMMARY.fullmatch(first) is not None
 
 
