@@ -50,7 +50,7 @@ dependencies:
   - hypothesis>=6.100
   - mypy>=1.11
   - pytest>=8.2
-  - pytest-xdist>=3.6
+  - pytest-xdist>=3.8
   - ruff>=0.9
   - pip:
       - import-linter>=2.1
