@@ -155,10 +155,10 @@ class Sweep:
         Z = check_rows(Z)
         if Z.shape[1] != self.X.shape[1]:
             raise ValueError(f"Z has {Z.shape[1]} columns, but the models were fitted on {self.X.shape[1]}.")
-        used = np.logical_or.reduce([each.alphas.any(axis=0) for each in self._widths])
+        used = np.sum([each.alphas.sum(axis=0) for each in self._widths], axis=0) > 0
         points, tests = self._centred[used], []
         for i, each in enumerate(self._widths):
-            kernel, support = self._kernel(i), each.alphas.any(axis=0)
+            kernel, support = self._kernel(i), each.alphas.sum(axis=0) > 0
             alphas, levels = (
                 each.alphas.compress(support, axis=1),
                 each.summaries[:, 1] * (1 + BOUNDARY_SLACK),
