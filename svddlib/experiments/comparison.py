@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 from sklearn.decomposition import PCA
 from sklearn.ensemble import IsolationForest
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
@@ -60,8 +59,9 @@ def auc(is_anomaly: Mask, scores: Floats) -> float:
     >>> auc(np.array([True, True, False, False]), np.array([1.0, 3.0, 2.0, 4.0]))
     0.75
     """
-    n = int(np.sum(~is_anomaly))
-    return float((rankdata(scores)[~is_anomaly].sum() - n * (n + 1) / 2) / (n * (len(scores) - n)))
+    normal, odd = np.sort(scores[~is_anomaly]), np.sort(scores[is_anomaly])
+    beaten = odd.searchsorted(normal, "left") + odd.searchsorted(normal, "right")
+    return float(beaten.sum() / (2 * len(normal) * len(odd)))
 
 
 def uci_classes() -> dict[str, Table]:

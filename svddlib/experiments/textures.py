@@ -12,6 +12,7 @@ from sklearn.model_selection import KFold
 
 from svddlib.checks import check_number, check_rows
 from svddlib.compute import Floats, Indices, Mask
+from svddlib.experiments.comparison import auc
 from svddlib.experiments.parallel import run_all
 from svddlib.experiments.texture_images import cross, cross_image
 from svddlib.experiments.texture_maps import decision_map, over_patches, patches, training_pixels
@@ -88,11 +89,11 @@ def errors(decision: Floats, region: Mask, trained_on: Indices) -> Errors:
     """
     tested = np.ones_like(region)
     tested[tuple(trained_on.T)] = False
-    targets, others = np.sort(decision[region & tested]), np.sort(decision[~region & tested])
-    if not (len(targets) and len(others)):
+    scores, outside = decision[tested], ~region[tested]
+    if outside.all() or not outside.any():
         raise ValueError("Error rates need pixels that were not trained on, inside the region and outside.")
-    beaten = others.searchsorted(targets, "left") + others.searchsorted(targets, "right")  # a tie counts half
-    return Errors(float(np.mean(targets < 0)), float(np.mean(others >= 0)), beaten.mean() / (2 * len(others)))
+    false_alarms, misses = np.mean(scores[~outside] < 0), np.mean(scores[outside] >= 0)
+    return Errors(float(false_alarms), float(misses), auc(outside, scores))
 
 
 def principal_components(X: Floats, variance: float) -> PCA:
