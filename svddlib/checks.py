@@ -13,13 +13,13 @@ from svddlib.compute import LEAST, Floats, compiled
 LARGEST = 1e100  # Squares of larger numbers come near to overflowing.
 
 
-def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: bool = True) -> Floats:
-    """Return X as finite floats, after `check_columns` if there is an estimator."""
+def check_rows(X: ArrayLike, fitted: BaseEstimator | None = None) -> Floats:
+    """Return X as finite floats. Given a `fitted` estimator, X must have the columns that it learnt."""
     rows: Any = X
     if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
         rows = _convert(X)
-    if estimator is not None and not reset:
-        check_columns(estimator, X if hasattr(X, "columns") else rows, reset=False)
+    if fitted is not None:
+        check_columns(fitted, X, reset=False)
     rows = np.ascontiguousarray(rows) if rows.flags.writeable else rows.copy()
     if not _all_within(rows.reshape(-1), LARGEST):
         i, j = np.argwhere(~(np.abs(rows) <= LARGEST))[0]
@@ -30,8 +30,6 @@ def check_rows(X: ArrayLike, estimator: BaseEstimator | None = None, *, reset: b
             f"X contains {what}, first in row {i}, column {column}. Drop such rows or fill the gaps, "
             "for example with sklearn.impute.SimpleImputer."
         )
-    if estimator is not None and reset:
-        check_columns(estimator, X if hasattr(X, "columns") else rows)
     return rows
 
 
@@ -45,7 +43,7 @@ def _all_within(values: Floats, limit: float) -> bool:
 
 
 def check_columns(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> None:
-    """Let an estimator learn the columns of an array or a data frame or, without `reset`, check them."""
+    """Let an estimator learn the columns of X or, without `reset`, check them."""
     if type(X) is np.ndarray and not hasattr(estimator, "feature_names_in_"):
         if reset:
             estimator.n_features_in_ = X.shape[1]

@@ -126,7 +126,8 @@ class Radial(Euclidean):
 
     def _sums(self, A: Floats, B: Floats, weights: Floats, origin: Origin, log: bool) -> Floats:
         shift = np.full(A.shape[1], origin)
-        step = 256 * (1 + 2**15 // ((len(B) + 16) * (B.shape[1] + 24)))  # Some tenths of a millisecond.
+        # A job is whole tiles, and takes some tenths of a millisecond.
+        step = radial.TILE * (1 + 2**15 // ((len(B) + 16) * (B.shape[1] + 24)))
 
         def sums(start: int) -> Floats:
             return radial.sums(A[start : start + step], shift, B, weights, self.rate, self.root, log)

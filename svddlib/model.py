@@ -175,7 +175,7 @@ class SVDD(Detector):
                 "No sphere holds every target and leaves out every known outlier with this kernel. "
                 "Allow errors with nu > 0 or a moderate C_negative, or use a narrower kernel."
             )
-        check_columns(self, X if hasattr(X, "columns") else rows)  # Last, so a failed fit changes nothing.
+        check_columns(self, X)  # Last, so a failed fit changes nothing.
         return self._adopt(points, solution, upper + lower, origin, float(s), C)
 
     def _check_options(self) -> None:
@@ -239,7 +239,7 @@ class SVDD(Detector):
 
     def _terms(self, X: ArrayLike) -> tuple[Floats, Floats, Floats, Floats]:
         self._require_fit()
-        rows = check_rows(X, self, reset=False)
+        rows = check_rows(X, self)
         return rows, self.support_vectors_ - self.origin_, self.dual_coef_, self.origin_
 
     def squared_distance(self, X: ArrayLike) -> Floats:

@@ -11,7 +11,7 @@ from svddlib.compute import Floats, compiled, compiled_as_written
 
 # Below this share of ‖x‖², the formula ‖x‖² − 2x·y + ‖y‖² has lost five digits.
 _CANCELLATION = 1e-5
-_TILE = 256  # So many points at a time, against half as many, stay in the cache.
+TILE = 256  # So many points at a time, against half as many, stay in the cache.
 _ROUNDER = 1.5 * 2.0**52 + 1023  # Adding it leaves the nearest integer, plus 1023, in the low bits.
 _LN2 = math.log(2.0)
 _TAYLOR = tuple(1.0 / math.factorial(k) for k in range(2, 14))
@@ -75,8 +75,8 @@ def squared_to_feature(block: Floats, rate: float, root: bool) -> None:
 def sums(A: Floats, origin: Floats, B: Floats, weights: Floats, rate: float, root: bool, log: bool) -> Floats:
     """Return Σⱼ wⱼ D(aᵢ − origin, bⱼ) for each row or, with `log` and weights that sum to 1, log Σⱼ wⱼ K."""
     result = np.empty(len(A))
-    for start in range(0, len(A), _TILE):
-        m = min(_TILE, len(A) - start)
+    for start in range(0, len(A), TILE):
+        m = min(TILE, len(A) - start)
         tile, norms = np.empty((m, A.shape[1])), np.empty(m)
         for i in range(m):
             norm = 0.0
@@ -87,8 +87,8 @@ def sums(A: Floats, origin: Floats, B: Floats, weights: Floats, rate: float, roo
 
         # Taking out the nearest point's kernel value keeps the logarithm finite however far aᵢ lies.
         total, nearest, least, weight = np.zeros(m), np.zeros(m), np.empty(m), 0.0
-        for first in range(0, len(B), _TILE // 2):
-            part = B[first : first + _TILE // 2]
+        for first in range(0, len(B), TILE // 2):
+            part = B[first : first + TILE // 2]
             block = np.empty((len(part), m))
             np.dot(part, tile.T, block)
             products_to_squared(block, part, tile, norms)

@@ -151,7 +151,7 @@ class CalibratedSVDD(Detector):
         held = folds >= 0
         raw = total[held] / times[held, None]
 
-        check_columns(self, X if hasattr(X, "columns") else rows)
+        check_columns(self, X)
         self.description_, self.oof_folds_ = description, folds
         low, self.center_ = np.quantile(raw, [0.1, 0.5], axis=0)
         # Detail takes many rows to learn, so the fine SVDD counts for less in a small table.
@@ -196,7 +196,7 @@ class CalibratedSVDD(Detector):
         """Return a score for each row; higher is more normal. A typical normal row is near 0."""
         self._require_fit()
         if self.description_.preprocessor_ is None:
-            X = check_rows(X, self, reset=False)
+            X = check_rows(X, self)
         else:
             check_columns(self, X, reset=False)
         return self._combine(self.description_.scores(X))

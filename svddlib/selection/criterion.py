@@ -33,6 +33,8 @@ class Criterion(BaseEstimator):
     (10, 0)
     """
 
+    may_sample = True  # Whether `TunedSVDD` may search on a sample of a long table.
+
     def __init__(
         self, *, s: ArrayLike | None = None, C: ArrayLike | None = None, nu: ArrayLike | None = None
     ) -> None:

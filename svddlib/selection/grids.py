@@ -41,10 +41,9 @@ def costs_for(n_rows: int, rate: float) -> Floats:
     return costs[costs * n_rows >= 1]
 
 
-def around(values: Floats, centre: float, count: int = 7) -> Floats:
+def around(values: Floats, centre: float) -> Floats:
     """A finer grid from the value below `centre` to the one above, with `centre` among it."""
     values = np.unique(values)
     place = int(np.abs(values - centre).argmin())
     below, above = values[max(place - 1, 0)], values[min(place + 1, len(values) - 1)]
-    half = count // 2 + 1
-    return np.unique(np.r_[np.linspace(below, values[place], half), np.linspace(values[place], above, half)])
+    return np.unique(np.r_[np.linspace(below, values[place], 4), np.linspace(values[place], above, 4)])

@@ -18,6 +18,8 @@ class ModifiedMean(Criterion):
     other implementations state it; it has not been checked against its paper.
     """
 
+    may_sample = False  # The formula depends on N, and there is no search to shorten.
+
     def __init__(self) -> None:
         super().__init__()
 

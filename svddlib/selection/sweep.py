@@ -155,14 +155,13 @@ class Sweep:
         Z = check_rows(Z)
         if Z.shape[1] != self.X.shape[1]:
             raise ValueError(f"Z has {Z.shape[1]} columns, but the models were fitted on {self.X.shape[1]}.")
-        used = np.sum([each.alphas.sum(axis=0) for each in self._widths], axis=0) > 0
+        supports = np.array([each.alphas.any(axis=0) for each in self._widths])
+        used = supports.sum(axis=0) > 0
         points, tests = self._centred[used], []
         for i, each in enumerate(self._widths):
-            kernel, support = self._kernel(i), each.alphas.sum(axis=0) > 0
-            alphas, levels = (
-                each.alphas.compress(support, axis=1),
-                each.summaries[:, 1] * (1 + BOUNDARY_SLACK),
-            )
+            kernel, support = self._kernel(i), supports[i]
+            alphas = each.alphas.compress(support, axis=1)
+            levels = each.summaries[:, 1] * (1 + BOUNDARY_SLACK)
             tests.append((support[used].nonzero()[0], alphas, levels, kernel.rate, kernel.root))
         size = max(2**18 // len(points), 128)
 

@@ -91,7 +91,7 @@ class TunedSVDD(Detector):
             if self.max_rows is None
             else int(check_number("max_rows", self.max_rows, 1, whole=True))
         )
-        if len(rows) > most and not isinstance(criterion, ModifiedMean):  # Its formula costs nothing.
+        if len(rows) > most and criterion.may_sample:
             sample = rows[np.random.default_rng(seed).choice(len(rows), most, replace=False)]
 
         candidates = criterion.search(sample, rate, seed, self.progress)
@@ -99,7 +99,7 @@ class TunedSVDD(Detector):
         C = float(choice["C"]) if sample is rows else cost_of(criterion.carried_nu(choice, rate), len(rows))
         params = {"s": float(choice["s"]), "C": C}
         self.best_estimator_ = SVDD(s=params["s"], C=C, progress=self.progress).fit(X)
-        check_columns(self, X if hasattr(X, "columns") else rows)
+        check_columns(self, X)
         self.best_params_, self.offset_ = params, self.best_estimator_.offset_
         self.search_results_ = candidates.assign(chosen=candidates.index == choice.name)
         return self
